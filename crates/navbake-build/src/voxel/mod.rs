@@ -1,0 +1,1 @@
+//! Turns triangles into polygons, tile by tile.
