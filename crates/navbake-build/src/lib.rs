@@ -12,7 +12,11 @@ mod voxel;
 
 pub use error::{Error, Place, Result};
 pub use progress::{Progress, Silent};
+#[doc(hidden)]
+pub use read::read_scene;
 pub use recipe::{
     AreaSpec, DetourSpec, GateSpec, Input, LinkSpec, Options, Placement, Recipe, Shard, Volume,
 };
+#[doc(hidden)]
+pub use scene::{Scene, Surface, Triangle};
 pub use settings::{Settings, Up};
