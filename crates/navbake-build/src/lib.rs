@@ -1,19 +1,23 @@
 //! The navbake pipeline: a [`Recipe`] in, the bytes of a blob out.
 
 mod error;
+mod map_file;
 mod patch;
 mod progress;
 mod read;
 mod recipe;
+mod recipe_check;
 mod route_spec;
 mod scene;
 mod settings;
+mod spelling;
 mod voxel;
 
 pub use error::{Error, Place, Result};
+pub use map_file::{AgentRecipe, MapFile};
 pub use progress::{Progress, Silent};
 #[doc(hidden)]
-pub use read::read_scene;
+pub use read::{read_bytes, read_scene};
 pub use recipe::{
     AreaSpec, DetourSpec, GateSpec, Input, LinkSpec, Options, Placement, Recipe, Shard, Volume,
 };

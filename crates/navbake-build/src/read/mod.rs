@@ -1,18 +1,27 @@
 //! Readers for the files that users bake.
 
-mod limits;
+pub(crate) mod format;
+mod gltf;
+mod json;
+pub(crate) mod limits;
 mod merge;
 mod obj;
+mod routes;
+#[cfg(test)]
+mod tests;
 pub(crate) mod text;
 
+use std::collections::HashSet;
+use std::fmt::Debug;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use self::format::Format;
 use crate::patch::Imported;
 use crate::route_spec::RouteSpec;
 use crate::scene::Scene;
-use crate::{Error, Place, Progress, Recipe, Result, Silent};
+use crate::{Error, Input, MapFile, Place, Placement, Progress, Recipe, Result, Silent};
 
 /// What a recipe's inputs hold.
 #[derive(Debug)]
@@ -35,20 +44,77 @@ pub(crate) struct Loaded {
 
 /// Reads and merges a recipe's inputs.
 pub(crate) fn read(recipe: &Recipe, progress: &dyn Progress) -> Result<Loaded> {
+    recipe.check()?;
+    progress.stage("read", recipe.inputs.len() as u64);
     let mut scene = Scene::default();
     let mut files = Vec::new();
-    progress.stage("read", recipe.inputs.len() as u64);
     for input in &recipe.inputs {
-        let bytes = read_file(&input.path)?;
-        files.push(input.path.clone());
-        let part = obj::read(&input.path, &text::decode(&bytes), progress)?;
-        if part.triangles.is_empty() {
-            return Err(Error::input(&input.path, Place::File, "it has no triangles"));
-        }
-        merge::add(&mut scene, part, input, &recipe.settings)?;
+        let loaded = read_input(input, &read_file(&input.path)?, recipe, progress)?;
         progress.advance(1);
+        let Source::Geometry(part) = loaded.source else { return Ok(loaded) };
+        merge::add(&mut scene, part, input, &recipe.settings)?;
+        files.extend(loaded.files);
     }
+    let mut seen = HashSet::new();
+    files.retain(|file| seen.insert(file.clone()));
     Ok(Loaded { source: Source::Geometry(scene), files })
+}
+
+/// Reads one of a recipe's inputs. Geometry is still in the file's own axes.
+fn read_input(
+    input: &Input,
+    bytes: &[u8],
+    recipe: &Recipe,
+    progress: &dyn Progress,
+) -> Result<Loaded> {
+    let path = input.path.as_path();
+    let refuse = |cause: &str| Error::input(path, Place::File, cause);
+    let format = format::detect(path, bytes).map_err(refuse)?;
+    if !matches!(format, Format::Obj | Format::Gltf) {
+        let what = format.name();
+        if recipe.inputs.len() > 1 {
+            return Err(refuse(&format!(
+                "{what} must be the only input; only OBJ and glTF files merge"
+            )));
+        }
+        if input.placement != Placement::default() {
+            return Err(refuse(&format!(
+                "{what} cannot be moved, turned or scaled; only OBJ and glTF files can"
+            )));
+        }
+    }
+
+    let mut files = vec![path.to_owned()];
+    let text = || text::decode(bytes);
+    let source = match format {
+        Format::Obj => Source::Geometry(obj::read(path, &text(), progress)?),
+        Format::Gltf => {
+            let (scene, buffers) = gltf::read(path, bytes, progress)?;
+            files.extend(buffers);
+            Source::Geometry(scene)
+        }
+        Format::Detour | Format::Mesh2d | Format::GridMap | Format::GridPng => {
+            return Err(refuse("this format is not read"));
+        }
+        Format::RoutesJson => Source::Routes(routes::read_json(path, &text())?),
+        Format::RoutesCsv => Source::Routes(routes::read_csv(path, &text())?),
+        Format::MapFile => return Err(refuse("a map file cannot be an input of another bake")),
+    };
+    if matches!(&source, Source::Geometry(scene) if scene.triangles.is_empty()) {
+        return Err(refuse("it has no triangles; points, lines and curves cannot be walked on"));
+    }
+    Ok(Loaded { source, files })
+}
+
+/// Reads bytes as the file at `path` would be read, and hands back what they hold for printing.
+/// This is the fuzz targets' way in.
+#[doc(hidden)]
+pub fn read_bytes(path: &Path, bytes: &[u8]) -> Result<Box<dyn Debug>> {
+    if format::detect(path, bytes) == Ok(Format::MapFile) {
+        return Ok(Box::new(MapFile::parse(path, bytes)?));
+    }
+    let recipe = Recipe::new([path]);
+    Ok(Box::new(read_input(&recipe.inputs[0], bytes, &recipe, &Silent)?.source))
 }
 
 /// The triangles that a bake of `recipe` would voxelise, so that a benchmark's peer gets the same.
