@@ -24,3 +24,4 @@ pub use recipe::{
 #[doc(hidden)]
 pub use scene::{Scene, Surface, Triangle};
 pub use settings::{Settings, Up};
+pub use voxel::{Pruned, prune_cache};

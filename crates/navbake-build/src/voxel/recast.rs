@@ -1,0 +1,306 @@
+//! The only module that calls Recast, and so the one that steps round its traps.
+//!
+//! Recast's unit of length here is the width of a voxel. Voxel borders are then whole numbers,
+//! which `f32` holds exactly, and a wall on such a border falls on the same side in every tile.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use glam::DVec3;
+use recast_rs::{
+    CompactHeightfield, Context, ContourBuildFlags, ContourSet, HasRegions, Heightfield,
+    INVALID_AREA_ID, NULL_INDEX, NoRegions, PolyMesh, PolyMeshDetail, Vec3, WALKABLE_AREA_ID,
+};
+
+use super::areas::Label;
+use super::audit::{Span, Spans};
+use super::geometry::bounds;
+use super::mesher::{Cause, Fault, Piece};
+use super::tile::{Facet, Tile};
+use crate::patch::{Area, Corner, Ground, Patch, Polygon, Side};
+
+/// The most voxels from a piece's lowest floor to its highest. A span has 13 bits of height,
+/// and the rest is for the agent's climb and headroom.
+pub const TALLEST: i32 = 7400;
+/// A span names its neighbour in the next column with 6 bits, and one value means none.
+const MOST_FLOORS: usize = 63;
+const MOST_CORNERS: i32 = 6;
+/// The distance between samples of the ground's height, in voxels.
+const SAMPLE_STEP: f32 = 6.0;
+/// Positions are rounded to this fraction of a voxel, so that noise in the input moves nothing.
+const STEPS_PER_VOXEL: f64 = 1024.0;
+/// Areas of a piece are numbered from here. A compact span has a whole byte for its area.
+const FIRST_AREA_ID: u8 = WALKABLE_AREA_ID + 1;
+/// Set in the neighbour of a side that lies on the piece's border.
+const ON_BORDER: u16 = 0x8000;
+
+/// How walkable voxels are grouped into regions.
+#[derive(Debug, Clone, Copy)]
+pub enum Partition {
+    Watershed,
+    Layers,
+    Monotone,
+}
+
+/// One way of turning voxels into polygons.
+#[derive(Debug, Clone, Copy)]
+pub struct Method {
+    pub partition: Partition,
+    /// Islands of fewer voxels are dropped.
+    pub least: i32,
+    /// Regions of fewer voxels join a neighbour.
+    pub merge: i32,
+    /// How many voxels an outline may stray from a wall.
+    pub error: f32,
+}
+
+/// The solid voxels of a piece and its border.
+pub struct Voxels<'a> {
+    frame: Frame<'a>,
+    context: Context,
+    solid: Heightfield,
+    /// The labels of the facets, in order. An area id counts along these.
+    labels: Vec<Label>,
+}
+
+impl<'a> Voxels<'a> {
+    pub fn new(tile: &'a Tile, piece: &'a Piece) -> Result<Self, Fault> {
+        if piece.floors.end - piece.floors.start > TALLEST {
+            return Err(piece.fault(Cause::TooTall));
+        }
+        let frame = Frame::new(tile, piece);
+        let labels: BTreeSet<Label> = frame.facets().filter_map(|facet| facet.label).collect();
+        if labels.len() > usize::from(u8::MAX - FIRST_AREA_ID) {
+            return Err(piece.fault(Cause::TooManyAreas));
+        }
+        let mut context = Context::new();
+        let mut solid = frame.rasterise(&mut context, frame.facets())?;
+        let rules = &tile.rules;
+        solid.filter_low_hanging_walkable_obstacles(&mut context, rules.climb);
+        solid.filter_ledge_spans(&mut context, rules.height, rules.climb);
+        solid.filter_walkable_low_height_spans(&mut context, rules.height);
+        Ok(Self { frame, context, solid, labels: labels.into_iter().collect() })
+    }
+
+    /// The piece's polygons, unchecked, and the spans that they should cover.
+    pub fn mesh(&mut self, method: &Method) -> Result<(Patch, Spans), Fault> {
+        let open = self.open_spans()?;
+        if open.spans_len() == 0 || open.span_areas().iter().all(|&id| id == INVALID_AREA_ID) {
+            return Ok(Default::default());
+        }
+        self.polygons(open, method).map_err(|()| self.frame.piece.fault(Cause::Refused))
+    }
+
+    /// The spans that the agent's centre can stand on, with their areas.
+    fn open_spans(&mut self) -> Result<CompactHeightfield<NoRegions>, Fault> {
+        let (rules, piece) = (&self.frame.tile.rules, self.frame.piece);
+        let refused = |()| piece.fault(Cause::Refused);
+        let mut open =
+            CompactHeightfield::new(&self.solid, &mut self.context, rules.height, rules.climb)
+                .map_err(refused)?;
+        // A column's count wraps at 256, which shows in the total.
+        let (most, total) = (open.cells_iter())
+            .fold((0, 0), |(most, total), cell| (cell.len().max(most), total + cell.len()));
+        if most > MOST_FLOORS || total != open.spans_len() {
+            return Err(piece.fault(Cause::TooManyFloors));
+        }
+        if total > 0 && !(self.labels.is_empty() && self.frame.tile.boxes.is_empty()) {
+            self.mark_areas(&mut open)?;
+        }
+        if total > 0 && rules.radius > 0 {
+            open.erode_walkable_area(&mut self.context, rules.radius).map_err(refused)?;
+        }
+        Ok(open)
+    }
+
+    /// Gives each span the area of the surface that forms its top. An area given to Recast with
+    /// the triangles would be lost wherever other ground lies within the climb.
+    fn mark_areas(&mut self, open: &mut CompactHeightfield<NoRegions>) -> Result<(), Fault> {
+        let frame = &self.frame;
+        let tops: Vec<u16> = open.spans_iter().map(|span| span.y_start_u16()).collect();
+        let columns: Vec<Range<usize>> = open.cells_iter().collect();
+        let mut marks = vec![None; tops.len()];
+        for &label in &self.labels {
+            let facets = frame.facets().filter(|facet| facet.label == Some(label));
+            let alone = frame.rasterise(&mut self.context, facets)?;
+            for (lowest, column) in alone.spans_iter().zip(&columns) {
+                for solid in std::iter::successors(lowest, |span| span.next_span_in_column()) {
+                    let same = |&span: &usize| u32::from(tops[span]) == solid.height_max_u32();
+                    column.clone().filter(same).for_each(|span| marks[span] = Some(label));
+                }
+            }
+        }
+        for (index, column) in columns.into_iter().enumerate() {
+            let [x, z] = frame.column(index);
+            for span in column {
+                let y = f64::from(tops[span]);
+                let id = self.area_id(marks[span], frame.to_tile(x, y, z));
+                if id != WALKABLE_AREA_ID {
+                    let centre = frame.vector(DVec3::new(x, y, z) + 0.5);
+                    open.mark_box_area_with_id(&mut self.context, centre, centre, id);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The area id of a voxel, given its surface's label and the boxes that hold it.
+    fn area_id(&self, surface: Option<Label>, voxel: DVec3) -> u8 {
+        let boxes = self.frame.tile.boxes.iter();
+        let last_box = boxes.rev().find(|b| b.min.cmple(voxel).all() && voxel.cmple(b.max).all());
+        if surface.max(last_box.map(|b| b.label)).is_some_and(|label| !label.walkable) {
+            return INVALID_AREA_ID;
+        }
+        let walkable = surface.filter(|label| label.walkable);
+        let index = walkable.and_then(|label| self.labels.binary_search(&label).ok());
+        index.map_or(WALKABLE_AREA_ID, |index| FIRST_AREA_ID + index as u8)
+    }
+
+    fn polygons(
+        &mut self,
+        open: CompactHeightfield<NoRegions>,
+        method: &Method,
+    ) -> Result<(Patch, Spans), ()> {
+        let (context, rules) = (&mut self.context, &self.frame.tile.rules);
+        let Method { partition, least, merge, error } = *method;
+        let regions = match partition {
+            Partition::Watershed => open.build_regions(context, rules.border(), least, merge),
+            Partition::Layers => open.build_layer_regions(context, rules.border(), least),
+            Partition::Monotone => {
+                open.build_regions_monotone(context, rules.border(), least, merge)
+            }
+        }?;
+        let flags = ContourBuildFlags { tessellate_wall_edges: true, tessellate_area_edges: false };
+        let contours = ContourSet::new(&regions, context, error, rules.longest_wall, flags)?;
+        let mesh = PolyMesh::new(&contours, context, MOST_CORNERS)?;
+        let voxel_height = rules.aspect as f32;
+        let detail = PolyMeshDetail::new(&mesh, context, &regions, SAMPLE_STEP, voxel_height)?;
+        let polygons = (0..mesh.polygons_len()).map(|index| self.polygon(&mesh, &detail, index));
+        Ok((Patch { polygons: polygons.collect() }, self.frame.spans(&regions)))
+    }
+
+    fn polygon(&self, mesh: &PolyMesh, detail: &PolyMeshDetail, index: usize) -> Polygon {
+        let (polygon, submesh) = (mesh.polygon(index), detail.submesh(index));
+        let corner = |(&vertex, &neighbour): (&u16, &u16)| {
+            let Vec3 { x, y, z } = mesh.vertex(vertex.into()).as_u16();
+            let side = match neighbour {
+                NULL_INDEX => Side::Wall,
+                ON_BORDER.. => Side::Seam,
+                _ => Side::Portal(neighbour.into()),
+            };
+            Corner { position: self.frame.to_tile(x.into(), y.into(), z.into()), side }
+        };
+        let corners: Vec<Corner> =
+            polygon.valid_vertices().iter().zip(polygon.valid_neighbours()).map(corner).collect();
+
+        // The detail mesh repeats the corners, then adds its samples, all one more voxel up.
+        let samples = submesh.vertices()[corners.len()..].iter().map(|sample| {
+            let y = (f64::from(sample.y) / self.frame.tile.rules.aspect).round() - 1.0;
+            self.frame.to_tile(sample.x.into(), y, sample.z.into())
+        });
+        let vertices = corners.iter().map(|corner| corner.position).chain(samples).collect();
+        let triangles = (submesh.triangles_iter())
+            .map(|triangle| <[usize; 3]>::from(triangle.vertex_indices()).map(|at| at as u8))
+            .collect();
+        let area = (polygon.area_id().checked_sub(FIRST_AREA_ID))
+            .map_or(Area::Plain, |index| Area::Spec(self.labels[usize::from(index)].spec));
+        Polygon { corners, area, ground: Ground { vertices, triangles } }
+    }
+}
+
+/// Recast's coordinates for a piece: x and z from its corner, and y from below its lowest floor.
+struct Frame<'a> {
+    tile: &'a Tile,
+    piece: &'a Piece,
+    /// Recast's origin, in the tile's voxels.
+    origin: DVec3,
+    /// The corners of the piece with its border, from that origin.
+    min: DVec3,
+    max: DVec3,
+}
+
+impl<'a> Frame<'a> {
+    fn new(tile: &'a Tile, piece: &'a Piece) -> Self {
+        let rules = &tile.rules;
+        // Geometry beyond these heights is neither within a step of a floor nor in its headroom.
+        let bottom = piece.floors.start - rules.climb - 2;
+        let top = piece.floors.end + 2 * rules.climb + rules.height + 4;
+        let point = |x: i32, y: i32, z: i32| DVec3::new(x.into(), y.into(), z.into());
+        let (near, far) = (-rules.border(), piece.side + rules.border());
+        let origin = point(piece.x, bottom, piece.z);
+        Self { tile, piece, origin, min: point(near, 0, near), max: point(far, top - bottom, far) }
+    }
+
+    /// The facets that come near the piece.
+    fn facets(&self) -> impl Iterator<Item = &'a Facet> {
+        let (least, most) = (self.origin + self.min - 1.0, self.origin + self.max + 1.0);
+        self.tile.facets.iter().filter(move |facet| {
+            let [min, max] = bounds(&facet.corners);
+            min.cmple(most).all() && max.cmpge(least).all()
+        })
+    }
+
+    fn rasterise(
+        &self,
+        context: &mut Context,
+        facets: impl Iterator<Item = &'a Facet>,
+    ) -> Result<Heightfield, Fault> {
+        let (mut vertices, mut ids) = (Vec::new(), Vec::new());
+        for facet in facets {
+            let corners = facet.corners.map(|corner| (corner - self.origin) * STEPS_PER_VOXEL);
+            vertices.extend(corners.map(|corner| self.vector(corner.round() / STEPS_PER_VOXEL)));
+            // A floor of another storey is only a ceiling here.
+            let floor = facet.floor && self.piece.floors.contains(&(facet.corners[0].y as i32));
+            ids.push(if floor { WALKABLE_AREA_ID } else { INVALID_AREA_ID });
+        }
+        let refused = |()| self.piece.fault(Cause::Refused);
+        let rules = &self.tile.rules;
+        let (min, max) = (self.vector(self.min), self.vector(self.max));
+        let mut solid =
+            Heightfield::new(context, min, max, 1.0, rules.aspect as f32).map_err(refused)?;
+        // The bindings panic on no triangles.
+        if !ids.is_empty() {
+            solid.rasterize_triangles(context, &vertices, &ids, rules.climb).map_err(refused)?;
+        }
+        Ok(solid)
+    }
+
+    /// Voxels in Recast's units. Heights are raised by a few bits, so that a floor at the very
+    /// bottom of a voxel is still in it when Recast has divided by the voxel's height.
+    fn vector(&self, voxels: DVec3) -> Vec3<f32> {
+        let y = voxels.y * self.tile.rules.aspect * (1.0 + 4.0 * f64::from(f32::EPSILON));
+        Vec3::new(voxels.x as f32, y as f32, voxels.z as f32)
+    }
+
+    /// A point on top of a span, in the tile's voxels. The floor is in the voxel below that top.
+    fn to_tile(&self, x: f64, top: f64, z: f64) -> DVec3 {
+        self.origin + DVec3::new(x, top - 1.0, z)
+    }
+
+    fn width(&self) -> usize {
+        (self.max.x - self.min.x) as usize
+    }
+
+    /// The x and z of a column of a heightfield.
+    fn column(&self, index: usize) -> [f64; 2] {
+        [index % self.width(), index / self.width()].map(|at| at as f64 + self.min.x)
+    }
+
+    /// The walkable spans within the piece itself.
+    fn spans(&self, regions: &CompactHeightfield<HasRegions>) -> Spans {
+        let (side, border) = (self.piece.side as usize, self.tile.rules.border() as usize);
+        let bottom = self.origin.y as i32 - 1;
+        let all = regions.spans_iter().zip(regions.span_areas()).map(|(span, &area)| {
+            let y = bottom + i32::from(span.y_start_u16());
+            let walkable = area != INVALID_AREA_ID;
+            let (kept, room) = (walkable && span.region_id() != 0, span.y_size_u32() as u8);
+            Span { y, room, kept, dropped: walkable && !kept }
+        });
+        let mut columns = Vec::with_capacity(side * side);
+        for z in border..border + side {
+            let row = regions.cells_iter().skip(z * self.width() + border).take(side);
+            columns.extend(row.map(|cell| cell.start as u32..cell.end as u32));
+        }
+        Spans { all: all.collect(), columns }
+    }
+}
