@@ -8,7 +8,7 @@ mod merge;
 mod obj;
 mod routes;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 pub(crate) mod text;
 
 use std::collections::HashSet;

@@ -2,6 +2,8 @@
 
 mod face;
 mod scan;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 use std::path::Path;

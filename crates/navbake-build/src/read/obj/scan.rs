@@ -198,8 +198,9 @@ impl<'a> Words<'a> {
         }
     }
 
+    /// A comment may follow a number with no space between, but `1.#QNAN` is how Windows prints NaN.
     fn ends_number(&self, at: usize) -> bool {
-        self.ends_word(at) || self.text.as_bytes()[at] == b'#'
+        self.ends_word(at) || self.text.as_bytes()[at] == b'#' && !self.text[..at].ends_with('.')
     }
 
     /// The next word, which is empty at the end of the line.

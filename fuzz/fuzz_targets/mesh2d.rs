@@ -1,0 +1,7 @@
+//! 2D navmeshes.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let _ = navbake_build::read_bytes("no-such-folder/level.mesh".as_ref(), bytes);
+});

@@ -1,0 +1,7 @@
+//! OBJ.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let _ = navbake_build::read_bytes("no-such-folder/level.obj".as_ref(), bytes);
+});
