@@ -103,6 +103,11 @@ fn read_input(
     if matches!(&source, Source::Geometry(scene) if scene.triangles.is_empty()) {
         return Err(refuse("it has no triangles; points, lines and curves cannot be walked on"));
     }
+    if let Source::Routes(graph) = &source
+        && let Some(cause) = routes::lookalike_ids(graph)
+    {
+        progress.warn(&refuse(&cause).to_string());
+    }
     Ok(Loaded { source, files })
 }
 

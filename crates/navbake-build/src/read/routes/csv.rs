@@ -29,7 +29,7 @@ pub fn read(path: &Path, text: &str) -> crate::Result<RouteSpec> {
     let columns = Columns::new(&header.cells).map_err(|cause| at(0, cause))?;
     let edges = || rows(table, delimiter).filter(|row| columns.is_edge(&row.cells));
 
-    let mut marks = Marks::default();
+    let mut marks = Marks::new(delimiter);
     edges().for_each(|row| marks.learn(cell(&row.cells, columns.cost)));
     let mut builder = Builder::default();
     for row in rows(table, delimiter) {

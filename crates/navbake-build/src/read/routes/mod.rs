@@ -8,6 +8,8 @@ mod tests;
 
 use std::collections::HashMap;
 
+use unicode_normalization::UnicodeNormalization;
+
 pub(super) use self::csv::{has_header as has_csv_header, read as read_csv};
 pub(super) use self::json::read as read_json;
 use super::limits;
@@ -39,6 +41,16 @@ fn check_spelling(found: &[&str], known: &[&str]) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+/// Warns of two ids that look like one. Without a node list, such a slip cuts the graph in two.
+pub(super) fn lookalike_ids(graph: &RouteSpec) -> Option<String> {
+    let mut seen = HashMap::new();
+    graph.nodes.iter().find_map(|NodeSpec { id, .. }| {
+        let look: String = id.strip_suffix(".0").unwrap_or(id).trim().nfkc().collect();
+        let other = seen.insert(look.to_lowercase(), id)?;
+        Some(format!("{} and {} look alike, but are two nodes", quote(other), quote(id)))
+    })
 }
 
 /// An edge as a file gives it.

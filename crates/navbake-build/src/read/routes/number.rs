@@ -6,13 +6,19 @@ use crate::read::text::quote;
 const SPACES: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '\u{2019}'];
 
 /// The decimal marks that a column is known to use, which settle what `1,234` means in it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Marks {
     point: bool,
     comma: bool,
+    /// Spreadsheets save with semicolons where `1.234` may be in thousands.
+    semicolons: bool,
 }
 
 impl Marks {
+    pub fn new(delimiter: u8) -> Self {
+        Self { point: false, comma: false, semicolons: delimiter == b';' }
+    }
+
     pub fn learn(&mut self, text: &str) {
         match (with_mark(text, '.'), with_mark(text, ',')) {
             (Some(_), None) => self.point = true,
@@ -22,11 +28,12 @@ impl Marks {
     }
 
     pub fn parse(self, text: &str) -> Result<f64, String> {
+        let means_point = self.point || text.contains('.') && !self.semicolons;
         match (with_mark(text, '.'), with_mark(text, ',')) {
             (None, None) => Err(format!("the cost {} is not a number", quote(text))),
             (Some(value), None) | (None, Some(value)) => Ok(value),
             (Some(point), Some(comma)) if point == comma => Ok(point),
-            (Some(point), _) if !self.comma && (self.point || text.contains('.')) => Ok(point),
+            (Some(point), _) if !self.comma && means_point => Ok(point),
             (_, Some(comma)) if self.comma && !self.point => Ok(comma),
             (Some(point), Some(comma)) => Err(format!(
                 "the cost {} may be {point} or {comma}; save it without a thousands separator, and with one kind of decimal mark",

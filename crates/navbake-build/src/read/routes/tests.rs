@@ -58,12 +58,23 @@ fn other_costs_settle_an_ambiguous_one() {
     for (text, other, value) in [
         ("1,234", "2,5", 1.234),
         ("1,234", "2.5", 1234.0),
-        ("1.234", "2", 1.234),
+        ("1.234", "2.5", 1.234),
         ("0,125", "2", 0.125),
     ] {
         assert_eq!(cost(text, other).unwrap(), value, "{text} beside {other}");
     }
     assert_refused(cost("1,234", "2"), r#"line 2: the cost "1,234" may be 1234 or 1.234"#);
+    assert_refused(cost("1.500", "2"), "may be 1.5 or 1500");
+    assert_eq!(graph("a.csv", "from,to,cost\na,b,1.500").unwrap().edges[0].cost, 1.5);
+}
+
+#[test]
+fn ids_that_look_alike_are_pointed_out() {
+    let cases = [("Céres,Ce\u{301}res", true), ("Sol,sol", true), ("7,7.0", true), ("7,70", false)];
+    for (ends, expected) in cases {
+        let graph = graph("a.csv", &format!("from,to,cost\n{ends},1")).unwrap();
+        assert_eq!(lookalike_ids(&graph).is_some(), expected, "{ends}");
+    }
 }
 
 #[test]
