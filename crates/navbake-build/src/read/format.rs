@@ -45,11 +45,7 @@ type Refusal = (&'static [&'static [u8]], &'static [&'static str], &'static str)
 /// Files that users try to bake and cannot.
 const REFUSED: &[Refusal] = &[
     (&[LFS_POINTER.as_bytes()], &[], "it is a Git LFS pointer, not the file; run `git lfs pull`"),
-    (
-        &[b"NAVB", b"\x89NAVB"],
-        &["navb"],
-        "it is a baked blob; bake the level that it was made from",
-    ),
+    (&[b"NAVB"], &["navb"], "it is a baked blob; bake the level that it was made from"),
     (&[b"Kaydara FBX", b"; FBX"], &["fbx"], "FBX is not read; export it as glTF or OBJ"),
     (&[b"BLENDER"], &["blend"], "Blender's own files are not read; export it as glTF or OBJ"),
     (
