@@ -1,0 +1,143 @@
+//! One polygon's outline and ground.
+
+use super::Navmesh;
+use super::point::Point;
+use crate::format::{PORTAL_SIDE, U16, VERTEX_MASK, Vertex};
+
+/// The shape of a polygon. A damaged one has no corners.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ring<'a> {
+    corners: &'a [U16],
+    triangles: &'a [[U16; 3]],
+    /// The vertices of the polygon's grid.
+    vertices: &'a [Vertex],
+}
+
+/// A side of a polygon, which has the polygon on its left.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Edge {
+    pub start: Point,
+    pub end: Point,
+    /// The polygon beyond, unless this is a wall or the filter makes it one.
+    pub beyond: Option<u32>,
+}
+
+impl<'a> Navmesh<'a> {
+    #[inline]
+    pub(super) fn ring(&self, polygon: u32) -> Ring<'a> {
+        let read = || {
+            let [this, next] = self.polygons.get(polygon as usize..)?.first_chunk()?;
+            let corners = this.first_corner.get() as usize..next.first_corner.get() as usize;
+            let triangles = this.first_triangle.get() as usize..next.first_triangle.get() as usize;
+            Some(Ring {
+                corners: self.rings.get(corners)?,
+                triangles: self.triangles.get(triangles)?,
+                vertices: self
+                    .vertices
+                    .get(self.tables.grid(polygon)?.first_vertex.get() as usize..)?,
+            })
+        };
+        read().unwrap_or_default()
+    }
+
+    /// The sides of a polygon, in order.
+    #[inline]
+    pub(super) fn edges(&self, polygon: u32) -> impl Iterator<Item = Edge> {
+        let ring = self.ring(polygon);
+        let mut exits = self.tables.exits(polygon).iter();
+        ring.sides().zip(ring.corners).map(move |([start, end], corner)| {
+            let exit = if corner.get() & PORTAL_SIDE != 0 { exits.next() } else { None };
+            let beyond =
+                exit.map(|exit| exit.target()).filter(|&next| self.may_enter(polygon, next));
+            Edge { start, end, beyond }
+        })
+    }
+}
+
+impl<'a> Ring<'a> {
+    #[inline]
+    fn vertex(&self, index: U16) -> Point {
+        self.vertices
+            .get(usize::from(index.get() & VERTEX_MASK))
+            .map_or_else(Point::default, Point::from)
+    }
+
+    #[inline]
+    fn corner(&self, index: usize) -> Point {
+        self.vertex(self.corners.get(index).or(self.corners.first()).copied().unwrap_or_default())
+    }
+
+    #[inline]
+    pub fn corners(self) -> impl Iterator<Item = Point> + use<'a> {
+        self.corners.iter().map(move |&corner| self.vertex(corner))
+    }
+
+    #[inline]
+    fn sides(self) -> impl Iterator<Item = [Point; 2]> + use<'a> {
+        let mut start = self.corner(0);
+        (0..self.corners.len()).map(move |index| {
+            let end = self.corner(index + 1);
+            [std::mem::replace(&mut start, end), end]
+        })
+    }
+
+    /// The mean of the corners.
+    pub fn centre(self) -> Point {
+        self.corners().fold(Point::default(), |sum, corner| sum + corner)
+            * (1.0 / self.corners.len() as f32)
+    }
+
+    /// Whether the point is over or under the polygon. Rounding decides on its very border.
+    #[inline]
+    pub fn contains(self, point: Point) -> bool {
+        let Some(&last) = self.corners.last() else { return false };
+        let mut previous = self.vertex(last) - point;
+        let mut inside = true;
+        for corner in self.corners() {
+            inside &= previous.cross(corner - point) >= 0.0;
+            previous = corner - point;
+        }
+        inside
+    }
+
+    /// The point itself if the polygon contains it, else the nearest point of the outline.
+    pub fn clamp(self, point: Point) -> Point {
+        if self.contains(point) { point } else { nearest(point, self.sides()) }
+    }
+
+    /// The triangles that give the ground's height: stored ones, or else a fan.
+    #[inline]
+    pub fn triangles(self) -> impl Iterator<Item = [Point; 3]> + use<'a> {
+        let fan = if self.triangles.is_empty() { 2..self.corners.len() } else { 0..0 };
+        let stored =
+            self.triangles.iter().map(move |triangle| triangle.map(|index| self.vertex(index)));
+        stored.chain(fan.map(move |last| [0, last - 1, last].map(|index| self.corner(index))))
+    }
+
+    /// The point moved up or down onto the ground.
+    #[inline]
+    pub fn ground(self, point: Point) -> Point {
+        let height = self.triangles().find_map(|[a, b, c]| {
+            let (to_a, to_b, to_c) = (a - point, b - point, c - point);
+            let (wa, wb, wc) = (to_b.cross(to_c), to_c.cross(to_a), to_a.cross(to_b));
+            let area = wa + wb + wc;
+            ((wa >= 0.0) & (wb >= 0.0) & (wc >= 0.0) & (area > 0.0))
+                .then(|| a.y + (wb * (b.y - a.y) + wc * (c.y - a.y)) / area)
+        });
+        Point { y: height.unwrap_or_else(|| self.border_height(point)), ..point }
+    }
+
+    /// The height for a point that rounding has put outside every triangle.
+    #[cold]
+    fn border_height(self, point: Point) -> f32 {
+        nearest(point, self.triangles().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]])).y
+    }
+}
+
+/// The nearest point of any segment, or the point itself if there are none.
+pub(super) fn nearest(point: Point, segments: impl Iterator<Item = [Point; 2]>) -> Point {
+    segments
+        .map(|[a, b]| point.onto_segment(a, b))
+        .min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)))
+        .unwrap_or(point)
+}
