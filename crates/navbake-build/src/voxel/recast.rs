@@ -298,7 +298,8 @@ impl<'a> Frame<'a> {
         });
         let mut columns = Vec::with_capacity(side * side);
         for z in border..border + side {
-            let row = regions.cells_iter().skip(z * self.width() + border).take(side);
+            let first = z * self.width() + border;
+            let row = (first..first + side).map(|column| regions.cell(column));
             columns.extend(row.map(|cell| cell.start as u32..cell.end as u32));
         }
         Spans { all: all.collect(), columns }
