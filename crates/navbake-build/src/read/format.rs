@@ -107,6 +107,10 @@ pub(crate) fn detect(path: &Path, bytes: &[u8]) -> Result<Format, &'static str> 
     if head.trim().is_empty() && bytes.len() <= HEAD_BYTES {
         return Err("the file is empty");
     }
+    // A brush map shares its extension with a grid map, and its opening brace with JSON.
+    if extension == "map" && head.contains("\"worldspawn\"") {
+        return Err("a Quake or Radiant map is not read; export the level as glTF or OBJ");
+    }
     if let Some(format) = by_magic(bytes).or_else(|| by_text(&head, bytes, &extension)) {
         return Ok(format);
     }

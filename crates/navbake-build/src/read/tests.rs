@@ -86,6 +86,7 @@ fn other_files_are_refused_with_advice() {
         ("a.xlsx", b"PK\x03\x04\0", "save the sheet as CSV"),
         ("a.NAVB", b"\0\x01", "baked blob"),
         ("a.toml", b"inputs = ['a.toml']", "a map file cannot be an input"),
+        ("a.map", b"{\n\"classname\" \"worldspawn\"\n", "Quake"),
         ("a.txt", b"Dear diary", "not one that navbake reads"),
         ("a.obj", b"v 0 0 0\nv 1 0 0\nl 1 2\n", "it has no triangles"),
     ];
