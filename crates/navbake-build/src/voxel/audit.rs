@@ -34,13 +34,12 @@ pub struct Span {
 pub struct Spans {
     pub all: Vec<Span>,
     /// The range of `all` for each column, row by row.
-    pub columns: Vec<Range<u32>>,
+    pub columns: Vec<Range<usize>>,
 }
 
 impl Spans {
     fn column(&self, index: usize) -> &[Span] {
-        let Range { start, end } = self.columns[index];
-        &self.all[start as usize..end as usize]
+        &self.all[self.columns[index].clone()]
     }
 }
 
@@ -48,11 +47,10 @@ impl Spans {
 pub fn check(patch: &Patch, spans: &Spans, piece: &Piece, rules: &Rules) -> Result<(), Fault> {
     for polygon in &patch.polygons {
         let near = polygon.corners[0].position;
-        let outline = outline(polygon);
-        if !is_convex(&outline) {
+        if !is_convex(&outline(polygon)) {
             return Err(Fault { cause: Cause::BadPolygon, near });
         }
-        if !is_ground_sound(polygon, footprint(&outline), piece, rules) {
+        if !is_ground_sound(polygon, piece, rules) {
             return Err(Fault { cause: Cause::BadGround, near });
         }
     }
@@ -77,8 +75,8 @@ fn is_convex(outline: &[DVec3]) -> bool {
 
 /// Recast leaves gaps where its triangulation fails, and gives a sample that finds no span the
 /// greatest height that it can store.
-fn is_ground_sound(polygon: &Polygon, area: f64, piece: &Piece, rules: &Rules) -> bool {
-    let ground = &polygon.ground;
+pub fn is_ground_sound(polygon: &Polygon, piece: &Piece, rules: &Rules) -> bool {
+    let (ground, area) = (&polygon.ground, footprint(&outline(polygon)));
     let covered: f64 = (ground.triangles.iter())
         .map(|triangle| area_vector(triangle.map(|at| ground.vertices[usize::from(at)])).y.abs())
         .sum();

@@ -12,11 +12,11 @@ use crate::{Error, Place, Progress, Result, Settings, Up};
 const MOST_VOXELS: f64 = (1 << 19) as f64;
 /// Meshing this many tiles takes long enough that a likely mistake is refused, not warned about.
 const MANY_TILES: usize = 4096;
-/// The usual height of a wall, in metres, from which the level's units are in doubt.
-const TALL_WALL: f64 = 30.0;
+/// The height of the taller walls, in metres, from which the level's units are in doubt.
+const TALL_WALL: f64 = 40.0;
 /// The same, from which they are surely wrong.
-const ABSURD_WALL: f64 = 100.0;
-/// Medians are taken over at most about this many triangles.
+const ABSURD_WALL: f64 = 150.0;
+/// Quantiles are taken over at most about this many triangles.
 const SAMPLE: usize = 4096;
 
 const UNITS_HINT: &str =
@@ -93,10 +93,11 @@ impl<'a> Survey<'a> {
         progress: &dyn Progress,
     ) -> Result<()> {
         self.check_stray(lattice, progress)?;
-        let wall = self.usual_wall().filter(|&height| height >= TALL_WALL);
+        let wall = self.taller_walls().filter(|&height| height >= TALL_WALL);
         if let Some(height) = wall {
-            let doubt = format!("the level's walls are about {height:.0} m high");
-            if tiles > MANY_TILES && height >= ABSURD_WALL {
+            let doubt = format!("many of the level's walls are {height:.0} m high");
+            let undeclared = self.settings.units_per_metre == 1.0;
+            if undeclared && tiles > MANY_TILES && height >= ABSURD_WALL {
                 let cause = format!(
                     "{doubt} and it needs {tiles} tiles; {UNITS_HINT}, and else raise --cell-size"
                 );
@@ -190,14 +191,15 @@ impl<'a> Survey<'a> {
         self.scene.triangles.iter().step_by(step).map(|triangle| self.scene.corners(triangle))
     }
 
-    /// The median height of upright triangles, in metres, if there are a few.
-    fn usual_wall(&self) -> Option<f64> {
+    /// The height in metres that a tenth of the upright triangles reach, if there are a few.
+    /// Most of them are trim, which says little about the scale.
+    fn taller_walls(&self) -> Option<f64> {
         let walls = self.sample().filter(|&corners| {
             let normal = normal(corners);
             normal != DVec3::ZERO && normal.y.abs() < 0.01
         });
         let heights: Vec<_> = walls.map(|c| bounds(&c)).map(|[min, max]| max.y - min.y).collect();
-        (heights.len() >= 4).then(|| quantile(heights, 0.5) / self.settings.units_per_metre)
+        (heights.len() >= 4).then(|| quantile(heights, 0.9) / self.settings.units_per_metre)
     }
 
     /// The middle of the level, and how far from it most triangles are. Strays move neither.

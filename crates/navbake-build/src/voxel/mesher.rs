@@ -50,6 +50,13 @@ pub enum Cause {
     BadGround,
 }
 
+impl Cause {
+    /// Whether only fewer storeys at a time can help.
+    fn is_vertical(self) -> bool {
+        matches!(self, Self::TooTall | Self::TooManyFloors)
+    }
+}
+
 /// A cause and its place, in voxels from the tile's corner.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Fault {
@@ -120,7 +127,7 @@ fn mesh_piece(tile: &Tile, piece: &Piece) -> Result<Vec<Patch>, Fault> {
         Ok(patch) => return Ok(vec![patch]),
         Err(fault) => fault,
     };
-    if piece.side <= LEAST_SIDE || matches!(fault.cause, Cause::TooTall | Cause::TooManyFloors) {
+    if piece.side <= LEAST_SIDE || fault.cause.is_vertical() {
         return Err(fault);
     }
     let side = piece.side / 2;
@@ -143,9 +150,12 @@ fn mesh_whole(tile: &Tile, piece: &Piece) -> Result<Patch, Fault> {
         Ok(patch)
     };
     let [best, fallbacks @ ..] = &METHODS;
-    let mut patch = fallbacks.iter().fold(attempt(best), |result: Result<_, Fault>, method| {
-        result.or_else(|_| attempt(method))
-    })?;
+    let first = attempt(best);
+    let retry = |result: Result<Patch, Fault>, method: &Method| match result {
+        Err(fault) if !fault.cause.is_vertical() => attempt(method),
+        done => done,
+    };
+    let mut patch = fallbacks.iter().fold(first, retry)?;
     ground::settle(&mut patch, tile);
     Ok(patch)
 }

@@ -14,6 +14,8 @@ mod ground;
 mod lattice;
 mod mesher;
 mod recast;
+#[cfg(test)]
+mod tests;
 mod tile;
 
 use std::collections::HashMap;

@@ -13,7 +13,7 @@ use recast_rs::{
 };
 
 use super::areas::Label;
-use super::audit::{Span, Spans};
+use super::audit::{Span, Spans, is_ground_sound};
 use super::geometry::bounds;
 use super::mesher::{Cause, Fault, Piece};
 use super::tile::{Facet, Tile};
@@ -25,8 +25,9 @@ pub const TALLEST: i32 = 7400;
 /// A span names its neighbour in the next column with 6 bits, and one value means none.
 const MOST_FLOORS: usize = 63;
 const MOST_CORNERS: i32 = 6;
-/// The distance between samples of the ground's height, in voxels.
-const SAMPLE_STEP: f32 = 6.0;
+/// The distance between samples of the ground's height, in voxels. Now and then Recast's
+/// triangles overlap or leave a gap, and that polygon is sampled again at the next distance.
+const SAMPLE_STEPS: [f32; 4] = [6.0, 5.3, 7.1, 4.4];
 /// Positions are rounded to this fraction of a voxel, so that noise in the input moves nothing.
 const STEPS_PER_VOXEL: f64 = 1024.0;
 /// Areas of a piece are numbered from here. A compact span has a whole byte for its area.
@@ -84,53 +85,61 @@ impl<'a> Voxels<'a> {
 
     /// The piece's polygons, unchecked, and the spans that they should cover.
     pub fn mesh(&mut self, method: &Method) -> Result<(Patch, Spans), Fault> {
-        let open = self.open_spans()?;
+        let (open, columns) = self.open_spans()?;
         if open.spans_len() == 0 || open.span_areas().iter().all(|&id| id == INVALID_AREA_ID) {
             return Ok(Default::default());
         }
-        self.polygons(open, method).map_err(|()| self.frame.piece.fault(Cause::Refused))
+        let refused = |()| self.frame.piece.fault(Cause::Refused);
+        let regions = partition(&mut self.context, open, method, self.frame.tile.rules.border());
+        let regions = regions.map_err(refused)?;
+        let patch =
+            self.patch(&regions, method).map_err(|()| self.frame.piece.fault(Cause::Refused))?;
+        Ok((patch, self.frame.spans(&regions, &columns)))
     }
 
-    /// The spans that the agent's centre can stand on, with their areas.
-    fn open_spans(&mut self) -> Result<CompactHeightfield<NoRegions>, Fault> {
+    /// The spans that the agent's centre can stand on, with their areas, and those of each column.
+    fn open_spans(&mut self) -> Result<(CompactHeightfield<NoRegions>, Vec<Range<usize>>), Fault> {
         let (rules, piece) = (&self.frame.tile.rules, self.frame.piece);
         let refused = |()| piece.fault(Cause::Refused);
         let mut open =
             CompactHeightfield::new(&self.solid, &mut self.context, rules.height, rules.climb)
                 .map_err(refused)?;
+        let columns: Vec<Range<usize>> = open.cells_iter().collect();
         // A column's count wraps at 256, which shows in the total.
-        let (most, total) = (open.cells_iter())
-            .fold((0, 0), |(most, total), cell| (cell.len().max(most), total + cell.len()));
-        if most > MOST_FLOORS || total != open.spans_len() {
+        let total: usize = columns.iter().map(Range::len).sum();
+        if total != open.spans_len() || columns.iter().any(|column| column.len() > MOST_FLOORS) {
             return Err(piece.fault(Cause::TooManyFloors));
         }
         if total > 0 && !(self.labels.is_empty() && self.frame.tile.boxes.is_empty()) {
-            self.mark_areas(&mut open)?;
+            self.mark_areas(&mut open, &columns)?;
         }
         if total > 0 && rules.radius > 0 {
             open.erode_walkable_area(&mut self.context, rules.radius).map_err(refused)?;
         }
-        Ok(open)
+        Ok((open, columns))
     }
 
     /// Gives each span the area of the surface that forms its top. An area given to Recast with
     /// the triangles would be lost wherever other ground lies within the climb.
-    fn mark_areas(&mut self, open: &mut CompactHeightfield<NoRegions>) -> Result<(), Fault> {
+    fn mark_areas(
+        &mut self,
+        open: &mut CompactHeightfield<NoRegions>,
+        columns: &[Range<usize>],
+    ) -> Result<(), Fault> {
         let frame = &self.frame;
         let tops: Vec<u16> = open.spans_iter().map(|span| span.y_start_u16()).collect();
-        let columns: Vec<Range<usize>> = open.cells_iter().collect();
         let mut marks = vec![None; tops.len()];
         for &label in &self.labels {
             let facets = frame.facets().filter(|facet| facet.label == Some(label));
             let alone = frame.rasterise(&mut self.context, facets)?;
-            for (lowest, column) in alone.spans_iter().zip(&columns) {
+            for (lowest, column) in alone.spans_iter().zip(columns) {
                 for solid in std::iter::successors(lowest, |span| span.next_span_in_column()) {
                     let same = |&span: &usize| u32::from(tops[span]) == solid.height_max_u32();
                     column.clone().filter(same).for_each(|span| marks[span] = Some(label));
                 }
             }
         }
-        for (index, column) in columns.into_iter().enumerate() {
+        for (index, column) in columns.iter().cloned().enumerate() {
             let [x, z] = frame.column(index);
             for span in column {
                 let y = f64::from(tops[span]);
@@ -156,31 +165,37 @@ impl<'a> Voxels<'a> {
         index.map_or(WALKABLE_AREA_ID, |index| FIRST_AREA_ID + index as u8)
     }
 
-    fn polygons(
+    fn patch(
         &mut self,
-        open: CompactHeightfield<NoRegions>,
+        regions: &CompactHeightfield<HasRegions>,
         method: &Method,
-    ) -> Result<(Patch, Spans), ()> {
-        let (context, rules) = (&mut self.context, &self.frame.tile.rules);
-        let Method { partition, least, merge, error } = *method;
-        let regions = match partition {
-            Partition::Watershed => open.build_regions(context, rules.border(), least, merge),
-            Partition::Layers => open.build_layer_regions(context, rules.border(), least),
-            Partition::Monotone => {
-                open.build_regions_monotone(context, rules.border(), least, merge)
-            }
-        }?;
+    ) -> Result<Patch, ()> {
+        let (rules, piece) = (&self.frame.tile.rules, self.frame.piece);
         let flags = ContourBuildFlags { tessellate_wall_edges: true, tessellate_area_edges: false };
-        let contours = ContourSet::new(&regions, context, error, rules.longest_wall, flags)?;
-        let mesh = PolyMesh::new(&contours, context, MOST_CORNERS)?;
-        let voxel_height = rules.aspect as f32;
-        let detail = PolyMeshDetail::new(&mesh, context, &regions, SAMPLE_STEP, voxel_height)?;
-        let polygons = (0..mesh.polygons_len()).map(|index| self.polygon(&mesh, &detail, index));
-        Ok((Patch { polygons: polygons.collect() }, self.frame.spans(&regions)))
+        let contours =
+            ContourSet::new(regions, &mut self.context, method.error, rules.longest_wall, flags)?;
+        let mesh = PolyMesh::new(&contours, &mut self.context, MOST_CORNERS)?;
+        let mut polygons: Vec<Polygon> =
+            (0..mesh.polygons_len()).map(|index| self.polygon(&mesh, index)).collect();
+
+        let mut lacking: Vec<usize> = (0..polygons.len()).collect();
+        for step in SAMPLE_STEPS {
+            if lacking.is_empty() {
+                break;
+            }
+            let error = rules.aspect as f32;
+            let detail = PolyMeshDetail::new(&mesh, &mut self.context, regions, step, error)?;
+            lacking.retain(|&index| {
+                polygons[index].ground = self.frame.ground(&detail, index, &polygons[index]);
+                !is_ground_sound(&polygons[index], piece, rules)
+            });
+        }
+        Ok(Patch { polygons })
     }
 
-    fn polygon(&self, mesh: &PolyMesh, detail: &PolyMeshDetail, index: usize) -> Polygon {
-        let (polygon, submesh) = (mesh.polygon(index), detail.submesh(index));
+    /// A polygon without its ground.
+    fn polygon(&self, mesh: &PolyMesh, index: usize) -> Polygon {
+        let polygon = mesh.polygon(index);
         let corner = |(&vertex, &neighbour): (&u16, &u16)| {
             let Vec3 { x, y, z } = mesh.vertex(vertex.into()).as_u16();
             let side = match neighbour {
@@ -190,21 +205,24 @@ impl<'a> Voxels<'a> {
             };
             Corner { position: self.frame.to_tile(x.into(), y.into(), z.into()), side }
         };
-        let corners: Vec<Corner> =
-            polygon.valid_vertices().iter().zip(polygon.valid_neighbours()).map(corner).collect();
-
-        // The detail mesh repeats the corners, then adds its samples, all one more voxel up.
-        let samples = submesh.vertices()[corners.len()..].iter().map(|sample| {
-            let y = (f64::from(sample.y) / self.frame.tile.rules.aspect).round() - 1.0;
-            self.frame.to_tile(sample.x.into(), y, sample.z.into())
-        });
-        let vertices = corners.iter().map(|corner| corner.position).chain(samples).collect();
-        let triangles = (submesh.triangles_iter())
-            .map(|triangle| <[usize; 3]>::from(triangle.vertex_indices()).map(|at| at as u8))
-            .collect();
+        let corners = polygon.valid_vertices().iter().zip(polygon.valid_neighbours()).map(corner);
         let area = (polygon.area_id().checked_sub(FIRST_AREA_ID))
             .map_or(Area::Plain, |index| Area::Spec(self.labels[usize::from(index)].spec));
-        Polygon { corners, area, ground: Ground { vertices, triangles } }
+        Polygon { corners: corners.collect(), area, ground: Ground::default() }
+    }
+}
+
+fn partition(
+    context: &mut Context,
+    open: CompactHeightfield<NoRegions>,
+    method: &Method,
+    border: i32,
+) -> Result<CompactHeightfield<HasRegions>, ()> {
+    let Method { least, merge, .. } = *method;
+    match method.partition {
+        Partition::Watershed => open.build_regions(context, border, least, merge),
+        Partition::Layers => open.build_layer_regions(context, border, least),
+        Partition::Monotone => open.build_regions_monotone(context, border, least, merge),
     }
 }
 
@@ -286,22 +304,32 @@ impl<'a> Frame<'a> {
         [index % self.width(), index / self.width()].map(|at| at as f64 + self.min.x)
     }
 
-    /// The walkable spans within the piece itself.
-    fn spans(&self, regions: &CompactHeightfield<HasRegions>) -> Spans {
+    /// The ground of the polygon with this index.
+    fn ground(&self, detail: &PolyMeshDetail, index: usize, polygon: &Polygon) -> Ground {
+        let submesh = detail.submesh(index);
+        // The detail mesh repeats the corners, then adds its samples, all one more voxel up.
+        let samples = submesh.vertices()[polygon.corners.len()..].iter().map(|sample| {
+            let y = (f64::from(sample.y) / self.tile.rules.aspect).round() - 1.0;
+            self.to_tile(sample.x.into(), y, sample.z.into())
+        });
+        let triangles = (submesh.triangles_iter())
+            .map(|triangle| <[usize; 3]>::from(triangle.vertex_indices()).map(|at| at as u8));
+        let corners = polygon.corners.iter().map(|corner| corner.position);
+        Ground { vertices: corners.chain(samples).collect(), triangles: triangles.collect() }
+    }
+
+    /// The spans of the piece itself, given the columns of the piece with its border.
+    fn spans(&self, regions: &CompactHeightfield<HasRegions>, columns: &[Range<usize>]) -> Spans {
         let (side, border) = (self.piece.side as usize, self.tile.rules.border() as usize);
         let bottom = self.origin.y as i32 - 1;
         let all = regions.spans_iter().zip(regions.span_areas()).map(|(span, &area)| {
-            let y = bottom + i32::from(span.y_start_u16());
             let walkable = area != INVALID_AREA_ID;
-            let (kept, room) = (walkable && span.region_id() != 0, span.y_size_u32() as u8);
+            let kept = walkable && span.region_id() != 0;
+            let (y, room) = (bottom + i32::from(span.y_start_u16()), span.y_size_u32() as u8);
             Span { y, room, kept, dropped: walkable && !kept }
         });
-        let mut columns = Vec::with_capacity(side * side);
-        for z in border..border + side {
-            let first = z * self.width() + border;
-            let row = (first..first + side).map(|column| regions.cell(column));
-            columns.extend(row.map(|cell| cell.start as u32..cell.end as u32));
-        }
-        Spans { all: all.collect(), columns }
+        let rows = columns.chunks(self.width()).skip(border).take(side);
+        let rows: Vec<_> = rows.map(|row| &row[border..border + side]).collect();
+        Spans { all: all.collect(), columns: rows.concat() }
     }
 }
