@@ -176,6 +176,23 @@ fn transforms_nest_in_double_precision_and_names_follow() {
 }
 
 #[test]
+fn compressed_instance_rotations_are_unfiltered() {
+    let turns = [0.3, 2.0, -2.5].map(glam::Quat::from_rotation_y);
+    let filtered = ::meshopt::encode_filter_quat(&turns.map(Into::into), 16);
+    let scene = File::new()
+        .accessor(&::meshopt::encode_vertex_buffer(&filtered).unwrap(), 5122, "VEC4")
+        .compressed("ATTRIBUTES", 8, "QUATERNION")
+        .set("accessors/1/normalized", json!(true))
+        .instanced(json!({"ROTATION": 1}))
+        .read()
+        .unwrap();
+    for (at, turn) in turns.into_iter().enumerate() {
+        let corner = scene.corners(&scene.triangles[at])[2].as_vec3();
+        assert!(corner.abs_diff_eq(turn * glam::Vec3::X, 1e-3), "{corner}");
+    }
+}
+
+#[test]
 fn only_buffers_with_geometry_are_read_and_listed() {
     let folder = tempfile::tempdir().unwrap();
     let files = ["a.gltf", "the café.bin"].map(|name| folder.path().join(name));
