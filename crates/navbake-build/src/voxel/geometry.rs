@@ -38,7 +38,7 @@ pub fn height_at([a, b, c]: [DVec3; 3], point: DVec3) -> Option<f64> {
     let whole = ab.perp_dot(ac);
     let (u, v) = (ap.perp_dot(ac) / whole, ab.perp_dot(ap) / whole);
     let inside = [u, v, 1.0 - u - v].iter().all(|&share| share >= -1e-6);
-    inside.then(|| a.y + u * (b.y - a.y) + v * (c.y - a.y))
+    inside.then_some(a.y + u * (b.y - a.y) + v * (c.y - a.y))
 }
 
 /// The part of a convex outline that lies between two values on an axis.

@@ -1,0 +1,112 @@
+//! The project's chores, run as `cargo xtask TASK`.
+
+mod corpus;
+mod maps;
+mod shell;
+mod tools;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use crate::maps::{keep, landscape};
+use crate::shell::{cargo, root, run, target};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const USAGE: &str = "\
+usage: cargo xtask TASK
+
+  demo                            bake assets/ into baked/, print the stats and route a path
+  test [ARGS]                     run all tests; ARGS go to `cargo test`
+  bench [MAP] [ARGS]              compare with Recast and Detour; without MAP, on a generated map
+  generate OUT.obj [SIDE] [SEED]  write a large outdoor map, SIDE metres square
+  assets                          write assets/keep.obj and its materials again
+  corpus DIR [--quick] [--units-per-metre NAME=UNITS]...
+                                  bake and verify every map under DIR; --quick skips large files,
+                                  and maps with NAME in their path are baked in those UNITS
+
+Tasks that build navbake first look for its C++ tools, and install them where there is apt.";
+
+fn main() -> ExitCode {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    let result = match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["demo"] => demo(),
+        ["test", ref rest @ ..] => test(rest),
+        ["bench", ref rest @ ..] => bench(rest),
+        ["generate", out, ref rest @ ..] if rest.len() <= 2 && !out.starts_with('-') => {
+            generate(Path::new(out), rest)
+        }
+        ["assets"] => keep::write(&root().join("assets")),
+        ["corpus", ref rest @ ..] if !rest.is_empty() => corpus::run(rest),
+        ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    if let Err(error) = result {
+        eprintln!("error: {error}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
+}
+
+/// Builds the command line, optimised, and says where it is.
+fn build_navbake() -> Result<PathBuf> {
+    tools::ensure(tools::TO_BUILD)?;
+    run(cargo("build").args(["--release", "--package", "navbake"]))?;
+    Ok(target().join("release").join(format!("navbake{}", std::env::consts::EXE_SUFFIX)))
+}
+
+fn demo() -> Result {
+    let program = build_navbake()?;
+    let navbake = |task| {
+        let mut command = Command::new(&program);
+        command.current_dir(root()).arg(task);
+        command
+    };
+    run(&mut navbake("bake"))?;
+
+    let mut blobs = Vec::new();
+    for entry in fs::read_dir(root().join("baked"))? {
+        blobs.push(Path::new("baked").join(entry?.file_name()));
+    }
+    blobs.retain(|path| path.extension().is_some_and(|extension| extension == "navb"));
+    blobs.sort();
+    run(navbake("stats").args(blobs))?;
+    run(navbake("path").args(["baked/keep.navb", "--from", keep::ROAD, "--to", keep::ROOF]))
+}
+
+fn test(args: &[&str]) -> Result {
+    tools::ensure(tools::TO_TEST)?;
+    run(cargo("test").arg("--workspace").args(args))
+}
+
+fn bench(args: &[&str]) -> Result {
+    tools::ensure(tools::TO_BUILD)?;
+    let mut command = cargo("run");
+    command.args(["--release", "--package", "navbake-bench", "--"]);
+    let has_map = args.first().is_some_and(|first| !first.starts_with('-'))
+        || args.iter().any(|arg| Path::new(arg).is_file() && corpus::is_map(Path::new(arg)));
+    if !has_map {
+        let map = target().join("landscape.obj");
+        generate(&map, &[])?;
+        command.arg(map);
+    }
+    run(command.args(args))
+}
+
+fn generate(out: &Path, args: &[&str]) -> Result {
+    let side = args.first().map_or(Some(landscape::SIDE), |side| side.parse().ok());
+    let side = side.filter(|side| (100.0..=20_000.0).contains(side));
+    let side = side.ok_or("SIDE must be a number of metres from 100 to 20000")?;
+    let seed = args.get(1).map_or(Ok(1), |seed| seed.parse());
+    let model = landscape::build(side, seed.map_err(|_| "SEED must be a whole number")?);
+    maps::save(out, &model.obj)?;
+    eprintln!("wrote {}: {side} m square, {} triangles", out.display(), model.triangles);
+    Ok(())
+}
