@@ -124,11 +124,19 @@ fn complaint(output: &Output) -> String {
 
 /// A crash is never fair, whatever it says.
 fn judge(code: Option<i32>, complaint: String) -> Outcome {
-    if code == Some(1) && FAIR_REASONS.iter().any(|reason| complaint.contains(reason)) {
+    let is_fair = FAIR_REASONS.iter().any(|reason| complaint.contains(reason));
+    if code == Some(1) && (is_fair || quotes_a_bad_number(&complaint)) {
         Outcome::Refused(complaint)
     } else {
         Outcome::Failed(complaint)
     }
+}
+
+/// A malformed number is a fair reason too, if a parser that is not the baker's agrees.
+fn quotes_a_bad_number(complaint: &str) -> bool {
+    let before = complaint.split_once("\" is not a finite number").map(|(before, _)| before);
+    let quoted = before.and_then(|before| before.rsplit_once('"'));
+    quoted.is_some_and(|(_, text)| !text.parse().is_ok_and(f64::is_finite))
 }
 
 #[cfg(test)]
@@ -139,7 +147,9 @@ mod tests {
     fn only_a_clean_refusal_for_a_fair_reason_passes() {
         let cases = [
             (Some(1), "the navmesh is empty: there is no floor", true),
-            (Some(1), "line 3: not a number", false),
+            (Some(1), "line 3: index out of range", false),
+            (Some(1), r#"line 3: "3.1+e2" is not a finite number"#, true),
+            (Some(1), r#"line 3: "3.1e+2" is not a finite number"#, false),
             (Some(101), "panicked: no triangles", false),
             (None, "no triangles", false),
         ];

@@ -9,7 +9,7 @@ use super::model::{Frame, Model, circle};
 use super::{ease, noise};
 
 /// The side in metres that gives about 20,000 polygons at the default settings.
-pub const SIDE: f64 = 1280.0;
+pub const SIDE: f64 = 1240.0;
 /// The land is divided into square plots of this side, each with a hamlet or ruins in its middle.
 const PLOT: f64 = 220.0;
 /// The radius of the level ground that they stand on.

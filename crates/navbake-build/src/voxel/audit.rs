@@ -29,19 +29,40 @@ pub struct Span {
     pub dropped: bool,
 }
 
-/// The spans of a piece, or none at all if nothing in it can be walked on.
+impl Span {
+    /// Whether the agent can step to a span of the next column.
+    pub fn joins(&self, other: &Self, rules: &Rules) -> bool {
+        let ceiling = |span: &Self| span.y + i32::from(span.room);
+        let room = ceiling(self).min(ceiling(other)) - self.y.max(other.y);
+        (self.y - other.y).abs() <= rules.climb && room >= rules.height
+    }
+}
+
+/// The spans of a piece and its border, or none at all if nothing there can be walked on.
 #[derive(Debug, Default)]
 pub struct Spans {
     pub all: Vec<Span>,
     /// The range of `all` for each column, row by row.
-    pub columns: Vec<Range<usize>>,
+    pub columns: Vec<Range<u32>>,
+    /// The columns in a row, and how many at each end of it are border.
+    pub width: usize,
+    pub border: usize,
 }
 
 impl Spans {
-    fn column(&self, index: usize) -> &[Span] {
-        &self.all[self.columns[index].clone()]
+    /// The spans at a place counted from the piece's corner.
+    fn column(&self, [x, z]: Column) -> &[Span] {
+        let Range { start, end } = self.columns[(z + self.border) * self.width + x + self.border];
+        &self.all[start as usize..end as usize]
+    }
+
+    fn side(&self) -> usize {
+        self.width - 2 * self.border
     }
 }
+
+/// An x and a z within a piece.
+type Column = [usize; 2];
 
 /// Fails unless the polygons are sound, and cover the spans and nothing else.
 pub fn check(patch: &Patch, spans: &Spans, piece: &Piece, rules: &Rules) -> Result<(), Fault> {
@@ -54,12 +75,11 @@ pub fn check(patch: &Patch, spans: &Spans, piece: &Piece, rules: &Rules) -> Resu
             return Err(Fault { cause: Cause::BadGround, near });
         }
     }
-    let side = piece.side as usize;
-    let flaw = find_flaw(spans, &coverage(patch, piece), side)
-        .or_else(|| find_dropped(spans, side, rules).map(|column| (Cause::Hole, column)));
+    let flaw = find_flaw(spans, &coverage(patch, piece))
+        .or_else(|| find_dropped(spans, rules).map(|column| (Cause::Hole, column)));
     let Some((cause, column)) = flaw else { return Ok(()) };
     let y = spans.column(column).first().map_or(piece.floors.start, |span| span.y);
-    let [x, z] = [piece.x + (column % side) as i32, piece.z + (column / side) as i32];
+    let [x, z] = [piece.x + column[0] as i32, piece.z + column[1] as i32];
     Err(Fault { cause, near: DVec3::new(x.into(), y.into(), z.into()) })
 }
 
@@ -112,38 +132,46 @@ fn coverage(patch: &Patch, piece: &Piece) -> Vec<i16> {
     counts
 }
 
-/// The first square of columns that all have too few polygons over them, or all too many.
-fn find_flaw(spans: &Spans, coverage: &[i16], side: usize) -> Option<(Cause, usize)> {
-    let wanted = |column| spans.column(column).iter().filter(|span| span.kept).count() as i16;
-    let excess = |column: usize| (coverage[column] - wanted(column)).signum();
-    // Every such square has a column in one of these rows.
-    let rows = (0..spans.columns.len() / side).step_by(FLAW);
-    let suspects = rows.flat_map(|z| (0..=side - FLAW).map(move |x| (x, z)));
-    suspects.filter(|(x, z)| excess(z * side + x) != 0).find_map(|(x, z)| {
-        let column = z * side + x;
-        let is_wrong = |z: usize| (x..x + FLAW).all(|x| excess(z * side + x) == excess(column));
-        let mut firsts = z.saturating_sub(FLAW - 1)..=z.min(side - FLAW);
-        let cause = if excess(column) < 0 { Cause::Hole } else { Cause::Overhang };
-        firsts.any(|first| (first..first + FLAW).all(is_wrong)).then_some((cause, column))
-    })
+/// A square of columns that all have too few polygons over them, or all too many.
+fn find_flaw(spans: &Spans, coverage: &[i16]) -> Option<(Cause, Column)> {
+    let side = spans.side();
+    let excess = |[x, z]: Column| {
+        let wanted = spans.column([x, z]).iter().filter(|span| span.kept).count() as i16;
+        (coverage[z * side + x] - wanted).signum()
+    };
+    // The first columns of the squares that hold a given one.
+    let firsts = |at: usize| at.saturating_sub(FLAW - 1)..(at + 1).min(side + 1 - FLAW);
+    // Every square holds one of these probes.
+    let probes = (0..side).step_by(FLAW);
+    for probe @ [x, z] in grid(probes.clone(), probes).filter(|&probe| excess(probe) != 0) {
+        let is_flaw = |[x, z]: Column| {
+            grid(x..x + FLAW, z..z + FLAW).all(|column| excess(column) == excess(probe))
+        };
+        if grid(firsts(x), firsts(z)).any(is_flaw) {
+            return Some((if excess(probe) < 0 { Cause::Hole } else { Cause::Overhang }, probe));
+        }
+    }
+    None
 }
 
-/// The first column with a span that was dropped as an island, but is a step from kept ground.
-fn find_dropped(spans: &Spans, side: usize, rules: &Rules) -> Option<usize> {
+/// A column with a span that was dropped as an island, but is a step from kept ground.
+fn find_dropped(spans: &Spans, rules: &Rules) -> Option<Column> {
     if !spans.all.iter().any(|span| span.dropped) {
         return None;
     }
-    let joins = |a: &Span, b: &Span| {
-        let room = (a.y + i32::from(a.room)).min(b.y + i32::from(b.room)) - a.y.max(b.y);
-        b.kept && (a.y - b.y).abs() <= rules.climb && room >= rules.height
-    };
-    (0..spans.columns.len()).find(|&column| {
-        spans.column(column).iter().filter(|span| span.dropped).any(|span| {
-            let (x, z) = (column % side, column / side);
-            [(x.wrapping_sub(1), z), (x + 1, z), (x, z.wrapping_sub(1)), (x, z + 1)]
+    let side = spans.side();
+    grid(0..side, 0..side).find(|&[x, z]| {
+        spans.column([x, z]).iter().filter(|span| span.dropped).any(|span| {
+            [[x.wrapping_sub(1), z], [x + 1, z], [x, z.wrapping_sub(1)], [x, z + 1]]
                 .into_iter()
-                .filter(|&(x, z)| x < side && z < side)
-                .any(|(x, z)| spans.column(z * side + x).iter().any(|other| joins(span, other)))
+                .filter(|&[x, z]| x < side && z < side)
+                .any(|beside| {
+                    spans.column(beside).iter().any(|other| other.kept && span.joins(other, rules))
+                })
         })
     })
+}
+
+fn grid<I: Iterator<Item = usize> + Clone>(xs: I, zs: I) -> impl Iterator<Item = Column> {
+    zs.flat_map(move |z| xs.clone().map(move |x| [x, z]))
 }

@@ -213,6 +213,12 @@ impl<'a> Survey<'a> {
 
     /// The triangle and corner that lie farthest out, if that is far beyond all the rest.
     fn stray(&self, lattice: &Lattice) -> Option<(&'a Triangle, DVec3)> {
+        // Wide ground with one dense town on it has no strays, though most triangles are in town.
+        let size = self.bounds[1] - self.bounds[0];
+        if self.floor[0] / (size.x * size.z) > 0.6 && size.max_element() < 8.0 * size.x.min(size.z)
+        {
+            return None;
+        }
         let (middle, spread) = self.core();
         let reach = (50.0 * spread).max(f64::from(25 * TILE) * lattice.voxel.x);
         if self.bounds.iter().all(|&corner| (corner - middle).abs().max_element() <= reach) {

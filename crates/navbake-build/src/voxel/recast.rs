@@ -36,7 +36,7 @@ const FIRST_AREA_ID: u8 = WALKABLE_AREA_ID + 1;
 const ON_BORDER: u16 = 0x8000;
 
 /// How walkable voxels are grouped into regions.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Partition {
     Watershed,
     Layers,
@@ -89,24 +89,27 @@ impl<'a> Voxels<'a> {
         if open.spans_len() == 0 || open.span_areas().iter().all(|&id| id == INVALID_AREA_ID) {
             return Ok(Default::default());
         }
-        let refused = |()| self.frame.piece.fault(Cause::Refused);
+        let piece = self.frame.piece;
+        if method.partition != Partition::Watershed && !self.frame.can_sweep(&open, &columns) {
+            return Err(piece.fault(Cause::Refused));
+        }
+        let refused = |()| piece.fault(Cause::Refused);
         let regions = partition(&mut self.context, open, method, self.frame.tile.rules.border());
         let regions = regions.map_err(refused)?;
-        let patch =
-            self.patch(&regions, method).map_err(|()| self.frame.piece.fault(Cause::Refused))?;
-        Ok((patch, self.frame.spans(&regions, &columns)))
+        let patch = self.patch(&regions, method).map_err(refused)?;
+        Ok((patch, self.frame.spans(&regions, columns)))
     }
 
     /// The spans that the agent's centre can stand on, with their areas, and those of each column.
-    fn open_spans(&mut self) -> Result<(CompactHeightfield<NoRegions>, Vec<Range<usize>>), Fault> {
+    fn open_spans(&mut self) -> Result<(CompactHeightfield<NoRegions>, Vec<Range<u32>>), Fault> {
         let (rules, piece) = (&self.frame.tile.rules, self.frame.piece);
         let refused = |()| piece.fault(Cause::Refused);
         let mut open =
             CompactHeightfield::new(&self.solid, &mut self.context, rules.height, rules.climb)
                 .map_err(refused)?;
-        let columns: Vec<Range<usize>> = open.cells_iter().collect();
+        let columns: Vec<_> = open.cells_iter().map(|c| c.start as u32..c.end as u32).collect();
         // A column's count wraps at 256, which shows in the total.
-        let total: usize = columns.iter().map(Range::len).sum();
+        let total: usize = columns.iter().map(ExactSizeIterator::len).sum();
         if total != open.spans_len() || columns.iter().any(|column| column.len() > MOST_FLOORS) {
             return Err(piece.fault(Cause::TooManyFloors));
         }
@@ -124,10 +127,11 @@ impl<'a> Voxels<'a> {
     fn mark_areas(
         &mut self,
         open: &mut CompactHeightfield<NoRegions>,
-        columns: &[Range<usize>],
+        columns: &[Range<u32>],
     ) -> Result<(), Fault> {
         let frame = &self.frame;
         let tops: Vec<u16> = open.spans_iter().map(|span| span.y_start_u16()).collect();
+        let indices = |column: &Range<u32>| column.start as usize..column.end as usize;
         let mut marks = vec![None; tops.len()];
         for &label in &self.labels {
             let facets = frame.facets().filter(|facet| facet.label == Some(label));
@@ -135,11 +139,11 @@ impl<'a> Voxels<'a> {
             for (lowest, column) in alone.spans_iter().zip(columns) {
                 for solid in std::iter::successors(lowest, |span| span.next_span_in_column()) {
                     let same = |&span: &usize| u32::from(tops[span]) == solid.height_max_u32();
-                    column.clone().filter(same).for_each(|span| marks[span] = Some(label));
+                    indices(column).filter(same).for_each(|span| marks[span] = Some(label));
                 }
             }
         }
-        for (index, column) in columns.iter().cloned().enumerate() {
+        for (index, column) in columns.iter().map(indices).enumerate() {
             let [x, z] = frame.column(index);
             for span in column {
                 let y = f64::from(tops[span]);
@@ -304,6 +308,30 @@ impl<'a> Frame<'a> {
         [index % self.width(), index / self.width()].map(|at| at as f64 + self.min.x)
     }
 
+    /// The layer and monotone partitions number the runs of joined spans in each row, and write
+    /// past their buffer if a row has as many runs as columns.
+    fn can_sweep(&self, open: &CompactHeightfield<NoRegions>, columns: &[Range<u32>]) -> bool {
+        let (rules, areas) = (&self.tile.rules, open.span_areas());
+        let spans: Vec<Span> = (open.spans_iter())
+            .map(|span| (span.y_start_u16().into(), span.y_size_u32() as u8))
+            .map(|(y, room)| Span { y, room, kept: true, dropped: false })
+            .collect();
+        let starts_run = |span: usize, before: &Range<u32>| {
+            let joined = before.clone().find(|&at| spans[span].joins(&spans[at as usize], rules));
+            areas[span] != INVALID_AREA_ID
+                && joined.is_none_or(|at| areas[at as usize] != areas[span])
+        };
+        let border = rules.border() as usize;
+        columns.chunks(self.width()).all(|row| {
+            let row = &row[border..row.len() - border];
+            let pairs = row.iter().zip(std::iter::once(&(0..0)).chain(row));
+            let runs = pairs.flat_map(|(column, before)| {
+                column.clone().filter(move |&span| starts_run(span as usize, before))
+            });
+            runs.count() < self.width()
+        })
+    }
+
     /// The ground of the polygon with this index.
     fn ground(&self, detail: &PolyMeshDetail, index: usize, polygon: &Polygon) -> Ground {
         let submesh = detail.submesh(index);
@@ -318,9 +346,7 @@ impl<'a> Frame<'a> {
         Ground { vertices: corners.chain(samples).collect(), triangles: triangles.collect() }
     }
 
-    /// The spans of the piece itself, given the columns of the piece with its border.
-    fn spans(&self, regions: &CompactHeightfield<HasRegions>, columns: &[Range<usize>]) -> Spans {
-        let (side, border) = (self.piece.side as usize, self.tile.rules.border() as usize);
+    fn spans(&self, regions: &CompactHeightfield<HasRegions>, columns: Vec<Range<u32>>) -> Spans {
         let bottom = self.origin.y as i32 - 1;
         let all = regions.spans_iter().zip(regions.span_areas()).map(|(span, &area)| {
             let walkable = area != INVALID_AREA_ID;
@@ -328,8 +354,7 @@ impl<'a> Frame<'a> {
             let (y, room) = (bottom + i32::from(span.y_start_u16()), span.y_size_u32() as u8);
             Span { y, room, kept, dropped: walkable && !kept }
         });
-        let rows = columns.chunks(self.width()).skip(border).take(side);
-        let rows: Vec<_> = rows.map(|row| &row[border..border + side]).collect();
-        Spans { all: all.collect(), columns: rows.concat() }
+        let border = self.tile.rules.border() as usize;
+        Spans { all: all.collect(), columns, width: self.width(), border }
     }
 }

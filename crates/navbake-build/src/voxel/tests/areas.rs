@@ -85,3 +85,19 @@ fn a_pattern_that_matches_nothing_lists_the_names() {
         "area \"area\": no material matches \"mud*\"; the level has \"grass\", \"level\"\n";
     assert_eq!(warnings, wanted);
 }
+
+#[test]
+fn the_sample_keep_can_be_walked_from_the_road_to_the_roof() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/keep.toml");
+    let recipe = crate::MapFile::read(path).unwrap().agents.remove(0).recipe;
+    let set = Set { scene: crate::read::read_scene(&recipe).unwrap(), recipe, ..Set::default() };
+    let (baked, warnings) = set.try_bake();
+    let (baked, road, ladder) = (baked.unwrap(), [0.0, 0.0, 54.0], &set.recipe.links[0]);
+    assert_eq!(warnings, "");
+    let (roof, balcony, west_walk) = ([-6.0, 12.0, -8.0], [9.0, 4.0, -8.0], [-21.8, 6.0, -9.0]);
+    for place in [roof, balcony, west_walk, ladder.from, ladder.to] {
+        assert!(baked.joins(road, place), "{place:?}");
+    }
+    assert_eq!(areas_at(&baked, -1.5, 10.0), [Area::Spec(1)]);
+    assert_eq!(areas_at(&baked, 37.0, 0.0), []);
+}

@@ -26,6 +26,7 @@ fn z_up(point: DVec3) -> DVec3 {
 #[test]
 fn errors_name_the_cause() {
     let thin = |far| stray([[0.0; 3], [0.0, 0.0, 1.0], far]);
+    let steep = Set::new().ramp([0.0, 0.0, 38.0, 9.0], 0.0, 2000.0);
     let steps = (0..70).map(|storey| f64::from(storey) * 4.0);
     let joined = steps.fold(Set::new(), |set, y| set.ramp([0.0, 0.0, 20.0, 9.0], y, y + 4.0));
     let cases = [
@@ -55,6 +56,7 @@ fn errors_name_the_cause() {
         (stray([[0.0; 3], [0.0, 9.0, 9e3], [8e3, 0.0, 0.0]]), "reaches 0,9,9000"),
         (stray([[0.0; 3], [0.0, 0.0, 9e4], [8e4, 0.0, 0.0]]), "junk.obj"),
         (joined, "more than 63 joined floors"),
+        (steep.with(|r| r.settings.slope = 89.0), "more than 7400 voxels up"),
     ];
     for (set, wanted) in cases {
         let error = set.try_bake().0.map(|baked| baked.tiles).expect_err(wanted).to_string();
@@ -64,11 +66,15 @@ fn errors_name_the_cause() {
 
 #[test]
 fn doubtful_levels_are_warned_about_and_sound_ones_are_not() {
+    let house = |set: Set, at| set.block([f64::from(at), 9.0, f64::from(at) + 0.5, 12.0], 0.0, 3.0);
+    let town = (0..99)
+        .fold(Set::new().floor([0.0, 0.0, 3000.0, 400.0], 0.0), |set, at| house(set, at / 4));
     let street =
         Set::new().floor([0.0, 0.0, 60.0, 6.0], 0.0).block([0.0, 6.0, 60.0, 7.0], 0.0, 5.0);
     let cases = [
         (room(), ""),
         (street, ""),
+        (town, ""),
         (room().moved(|p| p * 20.0), "--units-per-metre"),
         (
             room()

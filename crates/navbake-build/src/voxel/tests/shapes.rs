@@ -8,6 +8,8 @@ use super::*;
 use crate::voxel::audit::{self, Span, Spans};
 use crate::voxel::lattice::Lattice;
 use crate::voxel::mesher::{Cause, Piece};
+use crate::voxel::recast::{Method, Partition, Voxels};
+use crate::voxel::tile::{Facet, Tile};
 
 #[test]
 fn floors_come_back_at_their_true_heights() {
@@ -162,6 +164,25 @@ fn open_ground_in_clutter_is_covered() {
 }
 
 #[test]
+fn a_row_with_more_runs_than_recast_can_sweep_is_not_given_to_it() {
+    for (storeys, fits) in [(2, true), (12, false)] {
+        let slats =
+            (0..storeys * 20).map(|at| (f64::from(at % 20) * 6.0, f64::from(at / 20) * 20.0));
+        let facets = slats.map(|(x, y)| Facet {
+            corners: [dvec3(x, y, 0.0), dvec3(x, y, 120.0), dvec3(x + 4.5, y, 0.0)],
+            floor: true,
+            label: None,
+        });
+        let settings = crate::Settings { radius: Some(0.0), ..Default::default() };
+        let rules = Lattice::new(&settings, DVec3::ZERO).unwrap().rules;
+        let tile = Tile { rules, facets: facets.collect(), boxes: Vec::new() };
+        let piece = Piece { x: 0, z: 0, side: 128, floors: 0..240 };
+        let method = Method { partition: Partition::Monotone, least: 0, merge: 0, error: 1.3 };
+        assert_eq!(Voxels::new(&tile, &piece).unwrap().mesh(&method).is_ok(), fits);
+    }
+}
+
+#[test]
 fn the_audit_finds_holes_and_overhangs() {
     let settings = crate::Settings::default();
     let rules = Lattice::new(&settings, DVec3::ZERO).unwrap().rules;
@@ -171,6 +192,8 @@ fn the_audit_finds_holes_and_overhangs() {
     let spans = Spans {
         all: (0..256).map(span).collect(),
         columns: (0..256).map(|at| at..at + 1).collect(),
+        width: 16,
+        border: 0,
     };
     let cases = [
         (7.0, Some(Cause::Hole)),
