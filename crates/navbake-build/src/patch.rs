@@ -45,7 +45,9 @@ pub enum Side {
 }
 
 /// What kind of ground a polygon is.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub enum Area {
     /// Ground that no rule selects.
     #[default]

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use glam::DVec3;
 
+use crate::patch::Area;
 use crate::{Settings, Up};
 
 /// Everything that decides the bytes of one blob.
@@ -30,6 +31,14 @@ impl Recipe {
     /// Bakes these files where they stand, with the default settings.
     pub fn new(inputs: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         Self { inputs: inputs.into_iter().map(Input::new).collect(), ..Self::default() }
+    }
+
+    /// What a unit of distance costs on an area.
+    pub(crate) fn price(&self, area: Area) -> f64 {
+        match area {
+            Area::Spec(index) => self.areas[usize::from(index)].cost,
+            Area::Plain | Area::Detour(_) => 1.0,
+        }
     }
 }
 

@@ -1,0 +1,202 @@
+//! Cuts polygons along the boxes of areas and gates.
+//!
+//! Cutting the mesh, rather than marking voxels, gives exact borders and serves imported meshes too.
+
+use glam::{DVec3, Vec3Swizzles};
+
+use super::convex::signed_area;
+use super::{Corner, Mesh, Polygon, bounds, clip};
+use crate::patch::{Area, Ground};
+use crate::{Error, Progress, Recipe, Result, Settings, Volume};
+
+/// In metres. A corner this close to a cut is used for it, so that no sliver is made.
+pub(super) const SNAP: f64 = 0.01;
+
+impl Mesh {
+    /// Marks the recipe's boxed areas and its gates. `eroded` says that unwalkable boxes are gone already.
+    pub fn mark_volumes(
+        &mut self,
+        recipe: &Recipe,
+        eroded: bool,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        for (index, spec) in recipe.areas.iter().enumerate() {
+            let Some(volume) = spec.volume.filter(|_| spec.walkable || !eroded) else { continue };
+            let inside = self.cut_volume(volume, &recipe.settings);
+            if inside.is_empty() {
+                progress.warn(&format!("area {:?}: its box holds no walkable ground", spec.name));
+            }
+            for polygon in inside {
+                let area = &mut self.polygons[polygon].area;
+                if !matches!(*area, Area::Spec(later) if usize::from(later) > index) {
+                    *area = Area::Spec(index as u16);
+                }
+            }
+        }
+        let walkable = |polygon: &Polygon| match polygon.area {
+            Area::Spec(index) => recipe.areas[usize::from(index)].walkable,
+            Area::Plain | Area::Detour(_) => true,
+        };
+        self.retain(&self.polygons.iter().map(walkable).collect::<Vec<_>>());
+
+        for (gate, index) in recipe.gates.iter().zip(0..) {
+            let inside = self.cut_volume(gate.volume, &recipe.settings);
+            if inside.is_empty() {
+                let cause = "its box holds no walkable ground, so shutting it would do nothing";
+                return Err(Error::setting(format!("gate {:?}", gate.name), cause));
+            }
+            inside.into_iter().for_each(|polygon| self.polygons[polygon].gates.push(index));
+        }
+        Ok(())
+    }
+
+    /// Cuts along a box, and gives the polygons inside it.
+    fn cut_volume(&mut self, volume: Volume, settings: &Settings) -> Vec<usize> {
+        let snap = settings.units(SNAP);
+        let [min, max] = volume.to_bake(settings.up);
+        // A box that is drawn as a plane must still hold ground, and voxels move a floor a little.
+        let mut margin = (DVec3::splat(5.0 * snap) - (max - min)).max(DVec3::ZERO) / 2.0;
+        margin.y = settings.units(1.5 * settings.cell_height);
+        let [min, max] = [min - margin, max + margin];
+
+        let mut inside = Vec::new();
+        let mut outline = Vec::new();
+        for index in 0..self.polygons.len() {
+            let polygon = &self.polygons[index];
+            let [low, high] = bounds(polygon.positions());
+            if low.xz().cmpge(max.xz()).any() || high.xz().cmple(min.xz()).any() {
+                continue;
+            }
+            let touches = polygon.triangles().any(|triangle| {
+                outline.clear();
+                outline.extend(triangle);
+                clip(&mut outline, [min, max]);
+                signed_area(outline.iter().copied()) != 0.0
+            });
+            // Height comes last, since it is judged at the corners of what the other cuts leave.
+            let is_inside = touches
+                && [0, 2, 1].into_iter().all(|axis| {
+                    self.trim(index, snap, |point| min[axis] - point[axis])
+                        && self.trim(index, snap, |point| point[axis] - max[axis])
+                });
+            if is_inside {
+                inside.push(index);
+            }
+        }
+        inside
+    }
+
+    /// Moves the part of a polygon where `outside` is positive to a new polygon, and says whether
+    /// any of it was inside.
+    pub(super) fn trim(&mut self, index: usize, snap: f64, outside: impl Fn(DVec3) -> f64) -> bool {
+        let sign =
+            |point| if outside(point).abs() <= snap { 0 } else { outside(point).signum() as i8 };
+        let has = |wanted| self.polygons[index].positions().any(|point| sign(point) == wanted);
+        if !has(-1) || !has(1) {
+            return has(-1);
+        }
+        // The corners where the outline goes out and comes back.
+        let mut crossings = Vec::new();
+        let count = self.polygons[index].corners.len();
+        let old: Vec<DVec3> = self.polygons[index].positions().collect();
+        for (at, &start) in old.iter().enumerate().filter(|&(_, &start)| sign(start) != 0) {
+            let between = || (1..count).map(|offset| old[(at + offset) % count]);
+            let end = between().find(|&point| sign(point) != 0).unwrap_or(start);
+            if sign(start) != sign(end) {
+                let on_cut = between().take_while(|&point| sign(point) == 0);
+                let nearest = on_cut.min_by(|&a, &b| outside(a).abs().total_cmp(&outside(b).abs()));
+                let fraction = outside(start) / (outside(start) - outside(end));
+                let corner =
+                    nearest.unwrap_or_else(|| self.divide_side(index, start, end, fraction));
+                crossings.push((sign(start), corner));
+            }
+        }
+        crossings.sort_by_key(|&(from, _)| from);
+        // Uneven ground can cross a height several times, and then counts as inside.
+        if let [(_, out), (_, back)] = crossings[..] {
+            self.split(index, out, back, snap);
+        }
+        true
+    }
+
+    /// Adds a corner part of the way along a side, in the polygon beyond it too.
+    fn divide_side(&mut self, index: usize, start: DVec3, end: DVec3, fraction: f64) -> DVec3 {
+        let place = start.xz() + (end - start).xz() * fraction;
+        let position = self.polygons[index].ground_at(place);
+        if let Some(beyond) = self.polygons[index].add_corner_after(start, position) {
+            let other = &mut self.polygons[beyond as usize];
+            other.add_corner_after(end, other.ground_at(place));
+        }
+        position
+    }
+
+    /// Moves the corners from `out` round to `back` to a new polygon.
+    fn split(&mut self, index: usize, out: DVec3, back: DVec3, snap: f64) {
+        let new = self.polygons.len() as u32;
+        let whole = &self.polygons[index];
+        let part = |from: DVec3, to: DVec3, beyond: u32| {
+            let onward = whole.corners.iter().cycle().skip(whole.corner_at(from));
+            let mut corners: Vec<Corner> =
+                onward.take_while(|corner| corner.position != to).copied().collect();
+            corners.push(Corner { position: to, beyond: Some(beyond) });
+            let ground = whole.ground_under(&corners);
+            Polygon { corners, ground, area: whole.area, gates: whole.gates.clone() }
+        };
+        let (outer, inner) = (part(out, back, index as u32), part(back, out, new));
+        if outer.footprint().min(inner.footprint()) < snap * snap / 4.0 {
+            return;
+        }
+        for (start, end) in outer.sides() {
+            if let Some(beyond) = start.beyond.filter(|&beyond| beyond as usize != index) {
+                let other = &mut self.polygons[beyond as usize];
+                let facing = other.corner_at(end);
+                other.corners[facing].beyond = Some(new);
+            }
+        }
+        self.polygons[index] = inner;
+        self.polygons.push(outer);
+    }
+}
+
+impl Polygon {
+    fn corner_at(&self, position: DVec3) -> usize {
+        let found = self.positions().position(|corner| corner.xz() == position.xz());
+        found.expect("polygons that share a side share its corners")
+    }
+
+    /// Adds a corner on the side that starts at `start`, and gives the polygon beyond that side.
+    fn add_corner_after(&mut self, start: DVec3, position: DVec3) -> Option<u32> {
+        let at = self.corner_at(start);
+        let beyond = self.corners[at].beyond;
+        self.corners.insert(at + 1, Corner { position, beyond });
+        beyond
+    }
+
+    /// The triangles that a part of the polygon needs to keep its heights.
+    fn ground_under(&self, part: &[Corner]) -> Ground {
+        let mut ground = Ground::default();
+        let [low, high] = bounds(self.triangles().flatten());
+        if low.y == high.y {
+            return ground;
+        }
+        let [min, max] = bounds(part.iter().map(|corner| corner.position));
+        for triangle in self.triangles() {
+            let [low, high] = bounds(triangle);
+            if low.xz().cmplt(max.xz()).all() && high.xz().cmpgt(min.xz()).all() {
+                let indices = triangle.map(|vertex| {
+                    let known = ground.vertices.iter().position(|&other| other == vertex);
+                    known.unwrap_or_else(|| {
+                        ground.vertices.push(vertex);
+                        ground.vertices.len() - 1
+                    })
+                });
+                // Only a fan can have more vertices than fit, and the part's own fan then serves.
+                let [Ok(a), Ok(b), Ok(c)] = indices.map(u8::try_from) else {
+                    return Ground::default();
+                };
+                ground.triangles.push([a, b, c]);
+            }
+        }
+        ground
+    }
+}

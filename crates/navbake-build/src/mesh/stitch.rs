@@ -1,0 +1,187 @@
+//! Joins patches into one mesh.
+//!
+//! Seams that face each other open where they overlap and their heights are within the climb.
+//! Both get corners at the ends of each opening, so that a side is all portal or all wall.
+
+use glam::{DVec2, Vec3Swizzles};
+use rayon::prelude::*;
+
+use super::convex::signed_area;
+use super::{Corner, Mesh, Polygon};
+use crate::patch::{self, Patch, Side};
+
+/// A side of a polygon that lies on an axis-aligned line.
+#[derive(Debug, Clone, Copy)]
+struct Seam {
+    polygon: u32,
+    corner: usize,
+    /// The coordinate of (x, z) that changes along it, and the value of the other.
+    axis: usize,
+    line: f64,
+    span: [f64; 2],
+    /// Whether the side runs from the span's start to its end. Seams that face each other differ.
+    forward: bool,
+}
+
+/// A part of a seam that is a portal.
+#[derive(Debug, Clone, Copy)]
+struct Opening {
+    span: [f64; 2],
+    beyond: u32,
+}
+
+impl Seam {
+    fn place(&self, along: f64) -> DVec2 {
+        if self.axis == 0 { DVec2::new(along, self.line) } else { DVec2::new(self.line, along) }
+    }
+}
+
+impl Mesh {
+    /// Joins patches whose seams meet with a step of at most `climb`.
+    pub fn stitch(patches: Vec<Patch>, climb: f64) -> Self {
+        let (mut polygons, mut seams) = (Vec::new(), Vec::new());
+        for patch in patches {
+            let first = polygons.len() as u32;
+            for polygon in patch.polygons {
+                polygons.push(adopt(polygon, first, polygons.len() as u32, &mut seams));
+            }
+        }
+        seams.par_sort_by(|a, b| {
+            (a.axis, a.line, a.span[0]).partial_cmp(&(b.axis, b.line, b.span[0])).expect("finite")
+        });
+        let mut opened: Vec<(Seam, Vec<Opening>)> = seams
+            .par_chunk_by(|a, b| (a.axis, a.line) == (b.axis, b.line))
+            .flat_map_iter(|line| line.iter().copied().zip(open_line(line, &polygons, climb)))
+            .filter(|(_, openings)| !openings.is_empty())
+            .collect();
+
+        // Last corner first, so that new corners do not move the ones still to be done.
+        opened.par_sort_by_key(|(seam, _)| (seam.polygon, std::cmp::Reverse(seam.corner)));
+        let sides: Vec<Vec<Corner>> =
+            opened.par_iter().map(|(seam, openings)| divide(seam, openings, &polygons)).collect();
+        for ((seam, _), corners) in opened.iter().zip(sides) {
+            polygons[seam.polygon as usize].corners.splice(seam.corner..=seam.corner, corners);
+        }
+        Self { polygons, links: Vec::new() }
+    }
+}
+
+/// Turns a patch's polygon the right way round, numbers its neighbours and lists its seams.
+fn adopt(polygon: patch::Polygon, first: u32, index: u32, seams: &mut Vec<Seam>) -> Polygon {
+    let patch::Polygon { mut corners, area, ground } = polygon;
+    if signed_area(corners.iter().map(|corner| corner.position)) < 0.0 {
+        // The first corner stays first, since the fan of heights starts there.
+        let sides: Vec<Side> = corners.iter().rev().map(|corner| corner.side).collect();
+        corners[1..].reverse();
+        corners.iter_mut().zip(sides).for_each(|(corner, side)| corner.side = side);
+    }
+    for (corner, start) in corners.iter().enumerate().filter(|(_, start)| start.side == Side::Seam)
+    {
+        let (start, end) =
+            (start.position.xz(), corners[(corner + 1) % corners.len()].position.xz());
+        let axis = usize::from(start.x == end.x);
+        let span = [start[axis].min(end[axis]), start[axis].max(end[axis])];
+        let forward = start[axis] < end[axis];
+        seams.push(Seam { polygon: index, corner, axis, line: start[1 - axis], span, forward });
+    }
+    let corners = corners.into_iter().map(|patch::Corner { position, side }| Corner {
+        position,
+        beyond: if let Side::Portal(other) = side { Some(first + other) } else { None },
+    });
+    Polygon { corners: corners.collect(), ground, area, gates: Vec::new() }
+}
+
+/// The openings of each seam of one line. The seams are sorted by their start.
+fn open_line(seams: &[Seam], polygons: &[Polygon], climb: f64) -> Vec<Vec<Opening>> {
+    let mut openings: Vec<Vec<Opening>> = vec![Vec::new(); seams.len()];
+    for (index, a) in seams.iter().enumerate() {
+        let later = seams.iter().enumerate().skip(index + 1);
+        for (other, b) in later.take_while(|(_, b)| b.span[0] < a.span[1]) {
+            if a.forward == b.forward {
+                continue;
+            }
+            let mut spans = level_spans(a, b, polygons, climb);
+            // With a climb of half the height or more, two floors can meet one: the first keeps it.
+            for taken in openings[index].iter().chain(&openings[other]) {
+                let rest = |[from, to]: [f64; 2]| {
+                    [[from, to.min(taken.span[0])], [from.max(taken.span[1]), to]]
+                };
+                spans = spans.into_iter().flat_map(rest).filter(|[from, to]| from < to).collect();
+            }
+            for span in spans {
+                openings[index].push(Opening { span, beyond: b.polygon });
+                openings[other].push(Opening { span, beyond: a.polygon });
+            }
+        }
+    }
+    for openings in &mut openings {
+        openings.sort_by(|a, b| a.span[0].total_cmp(&b.span[0]));
+    }
+    openings
+}
+
+/// The parts of two seams' overlap where the ground on both sides is within the climb.
+fn level_spans(a: &Seam, b: &Seam, polygons: &[Polygon], climb: f64) -> Vec<[f64; 2]> {
+    let overlap = [a.span[0].max(b.span[0]), a.span[1].min(b.span[1])];
+    let sides = [a, b].map(|seam| &polygons[seam.polygon as usize]);
+    // Between the ground's vertices on the line, the step changes linearly.
+    let mut stops: Vec<f64> = (sides.iter().flat_map(|polygon| &polygon.ground.vertices))
+        .map(|vertex| vertex.xz())
+        .filter(|place| (place[1 - a.axis] - a.line).abs() <= 1e-3 * (overlap[1] - overlap[0]))
+        .map(|place| place[a.axis])
+        .filter(|&along| overlap[0] < along && along < overlap[1])
+        .chain(overlap)
+        .collect();
+    stops.sort_by(f64::total_cmp);
+    let step = |along| sides[0].ground_at(a.place(along)).y - sides[1].ground_at(a.place(along)).y;
+    let steps: Vec<(f64, f64)> = stops.into_iter().map(|along| (along, step(along))).collect();
+
+    let mut spans: Vec<[f64; 2]> = Vec::new();
+    for &[(from, before), (to, after)] in steps.array_windows() {
+        if before.min(after) > climb || before.max(after) < -climb {
+            continue;
+        }
+        let end = |along: f64, step: f64| match step.abs() <= climb {
+            true => along,
+            false => from + (to - from) * (climb.copysign(step) - before) / (after - before),
+        };
+        let span = [end(from, before), end(to, after)];
+        match spans.last_mut() {
+            Some(last) if last[1] == span[0] => last[1] = span[1],
+            _ => spans.push(span),
+        }
+    }
+    // What is left of a touch at a point is no portal.
+    spans.retain(|[from, to]| to - from > 1e-3 * (overlap[1] - overlap[0]));
+    spans
+}
+
+/// The corners that replace the start of a seam.
+fn divide(seam: &Seam, openings: &[Opening], polygons: &[Polygon]) -> Vec<Corner> {
+    let polygon = &polygons[seam.polygon as usize];
+    let mut stops: Vec<f64> =
+        openings.iter().flat_map(|opening| opening.span).chain(seam.span).collect();
+    stops.sort_by(f64::total_cmp);
+    stops.dedup();
+    if !seam.forward {
+        stops.reverse();
+    }
+    let mut corners: Vec<Corner> = (stops.array_windows())
+        .map(|&[from, to]| {
+            let place = seam.place(from);
+            let opening =
+                openings.iter().find(|opening| opening.span == [from.min(to), from.max(to)]);
+            // Where the corner's height is not needed for the ground, share the neighbour's vertex.
+            let shared = (openings.iter())
+                .filter(|opening| {
+                    !polygon.ground.triangles.is_empty() && opening.span.contains(&from)
+                })
+                .flat_map(|opening| polygons[opening.beyond as usize].positions())
+                .find(|position| position.xz() == place);
+            let position = shared.unwrap_or_else(|| polygon.ground_at(place));
+            Corner { position, beyond: opening.map(|opening| opening.beyond) }
+        })
+        .collect();
+    corners[0].position = polygon.corners[seam.corner].position;
+    corners
+}

@@ -1,0 +1,149 @@
+//! Chooses the levels of the tables, and each level's goals.
+//!
+//! Level 0's goals are nodes, level 1's sections, and further ones regions of ever larger blocks.
+
+use glam::{DVec2, U16Vec2};
+use navbake_runtime::format::MAX_LEVELS;
+
+use crate::graph::Graph;
+use crate::grids::Grids;
+
+/// The numbers that trade the tables' size against the paths' length.
+#[derive(Debug, Clone, Copy)]
+pub struct Shape {
+    /// A level covers the whole map if that takes at most this many entries for each node.
+    /// Regions cost path length, so they come in only past that.
+    pub entries_a_node: usize,
+    /// A level's blocks are this many times as wide as those of the level before.
+    pub growth: u32,
+    /// A row reaches this many of its parent's blocks to each side. It must be at least 1.
+    pub reach: u32,
+}
+
+impl Default for Shape {
+    fn default() -> Self {
+        Self { entries_a_node: 80, growth: 4, reach: 2 }
+    }
+}
+
+/// The goals of one table.
+#[derive(Debug, Clone)]
+pub struct Level {
+    /// A row covers the grids this close to its goal's centre. `None` is all grids.
+    pub radius: Option<u32>,
+    pub goals: Vec<Goal>,
+}
+
+/// A node, a section or a region.
+#[derive(Debug, Clone, Copy)]
+pub struct Goal {
+    /// The node that its search starts from.
+    pub anchor: u32,
+    /// The square of the anchor's grid.
+    pub centre: U16Vec2,
+    /// The goal of the next level that holds it, unless its own row covers all that can reach it.
+    pub parent: Option<u32>,
+}
+
+impl Level {
+    /// A goal for each node.
+    pub fn of_nodes(grids: &Grids, radius: Option<u32>) -> Self {
+        let goal = |anchor| Goal { anchor, centre: grids.square_of(anchor), parent: None };
+        Self { radius, goals: (0..grids.of_node.len() as u32).map(goal).collect() }
+    }
+
+    pub fn row_entries(&self, grids: &Grids) -> usize {
+        self.radius.map_or(grids.len(), |radius| (2 * radius as usize + 1).pow(2))
+    }
+
+    #[inline]
+    pub(super) fn covers(&self, goal: &Goal, square: U16Vec2) -> bool {
+        self.radius.is_none_or(|radius| u32::from(goal.centre.chebyshev_distance(square)) <= radius)
+    }
+
+    /// A grid's place in a goal's row.
+    pub(super) fn slot(&self, goal: &Goal, grid: usize, grids: &Grids) -> Option<usize> {
+        let Some(radius) = self.radius else { return Some(grid) };
+        let square = grids.squares[grid];
+        self.covers(goal, square).then(|| {
+            let offset = square.as_uvec2() + radius - goal.centre.as_uvec2();
+            (offset.y * (2 * radius + 1) + offset.x) as usize
+        })
+    }
+}
+
+/// The levels for a graph in the plane, finest first.
+pub fn plan<E: Copy>(
+    graph: &Graph<E>,
+    grids: &Grids,
+    places: &[DVec2],
+    shape: Shape,
+) -> Vec<Level> {
+    let catchments = catchments(graph, grids);
+    let mut levels = Vec::new();
+    let mut level = Level::of_nodes(grids, Some(1));
+    let mut block = 1;
+    while level.radius.is_some() {
+        let parts = graph.parts(|node| grids.square_of(node).as_uvec2() / block);
+        let mut goal_of_part = vec![None; parts.members.len()];
+        let mut goals = Vec::new();
+        for index in 0..level.goals.len() {
+            let child = level.goals[index];
+            if catchments[child.anchor as usize].iter().all(|&corner| level.covers(&child, corner))
+            {
+                continue;
+            }
+            let part = parts.of_node[child.anchor as usize] as usize;
+            level.goals[index].parent = Some(*goal_of_part[part].get_or_insert_with(|| {
+                let anchor = middle(&parts.members[part], places);
+                goals.push(Goal { anchor, centre: grids.square_of(anchor), parent: None });
+                goals.len() as u32 - 1
+            }));
+        }
+        if goals.is_empty() {
+            break;
+        }
+        block *= shape.growth;
+        let is_last = levels.len() + 2 == MAX_LEVELS
+            || goals.len() * grids.len() <= shape.entries_a_node * graph.node_count();
+        let radius = (!is_last).then_some(block * shape.reach);
+        levels.push(std::mem::replace(&mut level, Level { radius, goals }));
+    }
+    levels.push(level);
+    levels
+}
+
+/// The member nearest to the members' mean.
+fn middle(members: &[u32], places: &[DVec2]) -> u32 {
+    let mean =
+        members.iter().map(|&node| places[node as usize]).sum::<DVec2>() / members.len() as f64;
+    let distance = |node: u32| places[node as usize].distance_squared(mean);
+    members
+        .iter()
+        .copied()
+        .min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+        .expect("parts have members")
+}
+
+/// For each node, the least and greatest square of the nodes that can reach it.
+fn catchments<E: Copy>(graph: &Graph<E>, grids: &Grids) -> Vec<[U16Vec2; 2]> {
+    let join = |[a, b]: [U16Vec2; 2], [c, d]: [U16Vec2; 2]| [a.min(c), b.max(d)];
+    let parts = graph.parts(|_| ());
+    let mut boxes = vec![[U16Vec2::MAX, U16Vec2::MIN]; parts.members.len()];
+    let mut downstream = vec![Vec::new(); parts.members.len()];
+    for (node, &part) in graph.nodes().zip(&parts.of_node) {
+        boxes[part as usize] = join(boxes[part as usize], [grids.square_of(node); 2]);
+        let targets = graph.edges(node).iter().map(|edge| parts.of_node[edge.target as usize]);
+        downstream[part as usize].extend(targets.filter(|&target| target != part));
+    }
+    let mut pending: Vec<usize> = (0..boxes.len()).collect();
+    while let Some(part) = pending.pop() {
+        for next in downstream[part].iter().map(|&next| next as usize) {
+            let grown = join(boxes[next], boxes[part]);
+            if std::mem::replace(&mut boxes[next], grown) != grown {
+                pending.push(next);
+            }
+        }
+    }
+    parts.of_node.iter().map(|&part| boxes[part as usize]).collect()
+}

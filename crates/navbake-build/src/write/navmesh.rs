@@ -1,0 +1,241 @@
+//! The blob of a navmesh.
+
+use glam::{DVec3, Vec3, Vec3Swizzles};
+use hashbrown::HashSet;
+use navbake_runtime::format::{
+    self, Exit, OPEN_VERTEX, PORTAL_SIDE, U16, VERTEX_MASK, Vertex, tag,
+};
+use rayon::prelude::*;
+
+use super::Writer;
+use super::cells::Cells;
+use crate::graph::{Graph, inverse};
+use crate::grids::Grids;
+use crate::mesh::{Link, Mesh, Polygon, Reach, bounds};
+use crate::numbering::Numbering;
+use crate::tables::{Crossing, Tables};
+use crate::{Error, Recipe, Result, Up};
+
+/// What a blob records of how its mesh was made.
+#[derive(Debug, Clone, Copy)]
+pub struct Traits {
+    /// Whether it is a 2D map.
+    pub flat: bool,
+    /// The highest step, in the input's units.
+    pub climb: f64,
+    /// The radius that was eroded, in metres, if any was.
+    pub radius: Option<f64>,
+}
+
+/// The point that a blob's `f32` coordinates are measured from.
+pub struct Frame {
+    origin: DVec3,
+    /// The box round the mesh, from the origin.
+    pub(super) bounds: [Vec3; 2],
+}
+
+impl Frame {
+    pub fn new(mesh: &Mesh, units_per_metre: f64) -> Self {
+        let [min, max] =
+            bounds(mesh.polygons.iter().flat_map(|polygon| polygon.triangles().flatten()));
+        // With no origin, positions go in and out unrounded, so only a level far away gets one.
+        let unit = (256.0 * units_per_metre).log2().round().exp2();
+        let centre = min.midpoint(max);
+        let is_far = centre.abs().cmpgt((max - min).max(DVec3::splat(4.0 * unit)));
+        let origin = DVec3::select(is_far, (centre / unit).round() * unit, DVec3::ZERO);
+        Self { origin, bounds: [min, max].map(|corner| (corner - origin).as_vec3()) }
+    }
+
+    pub fn local(&self, position: DVec3) -> Vec3 {
+        (position - self.origin).as_vec3()
+    }
+
+    pub(super) fn vertex(&self, position: DVec3) -> Vertex {
+        vertex(self.local(position))
+    }
+}
+
+fn vertex(Vec3 { x, y, z }: Vec3) -> Vertex {
+    Vertex { x: x.into(), y: y.into(), z: z.into() }
+}
+
+/// The shapes of one grid's polygons. Indices are into its own vertices.
+#[derive(Default)]
+struct Shapes {
+    vertices: Vec<Vertex>,
+    rings: Vec<U16>,
+    triangles: Vec<[U16; 3]>,
+    /// How many corners and triangles each polygon has.
+    counts: Vec<[u32; 2]>,
+    /// The data of each portal's exit.
+    portals: Vec<u32>,
+}
+
+impl Shapes {
+    fn new(polygons: &[&Polygon], frame: &Frame, on_wall: &HashSet<[u64; 2]>) -> Result<Self> {
+        let mut shapes = Self::default();
+        let mut vertices = Numbering::default();
+        let mut index =
+            |position| vertices.number(frame.local(position).to_array().map(f32::to_bits)) as u16;
+        // Corners come before the ground's other vertices, since paths read only those.
+        for (start, end) in polygons.iter().flat_map(|polygon| polygon.sides()) {
+            shapes
+                .rings
+                .push((index(start.position) | start.beyond.map_or(0, |_| PORTAL_SIDE)).into());
+            if start.beyond.is_some() {
+                let [left, right] = [end, start.position].map(|end| {
+                    index(end) | if on_wall.contains(&place_key(end)) { 0 } else { OPEN_VERTEX }
+                });
+                shapes.portals.push(u32::from(left) | u32::from(right) << 16);
+            }
+        }
+        for polygon in polygons {
+            let before = shapes.triangles.len();
+            for [a, b, c] in polygon.triangles().take(polygon.ground.triangles.len()) {
+                let turn = (b - a).xz().perp_dot((c - a).xz());
+                if turn != 0.0 {
+                    let corners = if turn > 0.0 { [a, b, c] } else { [a, c, b] };
+                    shapes.triangles.push(corners.map(|corner| index(corner).into()));
+                }
+            }
+            shapes.counts.push(
+                [polygon.corners.len(), shapes.triangles.len() - before].map(|count| count as u32),
+            );
+        }
+        let limit = usize::from(VERTEX_MASK) + 1;
+        Error::limit("vertices in one grid (lower the grid size)", vertices.items().len(), limit)?;
+        shapes.vertices =
+            vertices.items().iter().map(|bits| vertex(bits.map(f32::from_bits).into())).collect();
+        Ok(shapes)
+    }
+}
+
+fn place_key(position: DVec3) -> [u64; 2] {
+    position.xz().to_array().map(f64::to_bits)
+}
+
+/// `graph` is numbered as `grids` says, and has each polygon's portals, then its links, in order.
+pub fn navmesh(
+    mesh: &Mesh,
+    (recipe, traits, frame): (&Recipe, Traits, &Frame),
+    graph: &Graph<Crossing>,
+    grids: &Grids,
+    tables: &Tables,
+) -> Result<Vec<u8>> {
+    let polygons: Vec<&Polygon> =
+        grids.order.iter().map(|&old| &mesh.polygons[old as usize]).collect();
+    let renumbered = inverse(&grids.order);
+    let mut links: Vec<&Link> = mesh.links.iter().collect();
+    links.sort_by_key(|link| renumbered[link.from.polygon as usize]);
+
+    let (cells, shapes) =
+        rayon::join(|| Cells::new(&polygons, frame), || shapes(&polygons, grids, frame));
+    let shapes = shapes?;
+    let mut first_vertex = vec![0];
+    shapes.iter().for_each(|grid| {
+        first_vertex.push(first_vertex[first_vertex.len() - 1] + grid.vertices.len() as u32)
+    });
+
+    let mut writer = Writer::default();
+    writer.section(tag::MESH, &[header(mesh, recipe, traits, frame, &cells)]);
+    writer.tables(graph, &exits(graph, &shapes), grids, |grid| first_vertex[grid], tables);
+    let classes = writer.classes(&polygons, recipe)?;
+    writer.shapes(&shapes, &classes);
+    writer.section(tag::CELLS, &cells.cells);
+    writer.section(tag::CANDIDATES, &cells.candidates);
+    writer.links(&links, &renumbered, frame, recipe);
+
+    let mut settings = recipe.settings.clone();
+    settings.radius = traits.radius;
+    writer.section(tag::SETTINGS, &serde_json::to_vec(&settings).expect("settings are plain data"));
+    writer.finish()
+}
+
+fn shapes(polygons: &[&Polygon], grids: &Grids, frame: &Frame) -> Result<Vec<Shapes>> {
+    let on_wall: HashSet<[u64; 2]> = (polygons.iter().flat_map(|polygon| polygon.sides()))
+        .filter(|(start, _)| start.beyond.is_none())
+        .map(|(start, _)| place_key(start.position))
+        .collect();
+    let shapes = (0..grids.len()).into_par_iter().map(|grid| {
+        let nodes = grids.nodes(grid);
+        Shapes::new(&polygons[nodes.start as usize..nodes.end as usize], frame, &on_wall)
+    });
+    shapes.collect::<Vec<_>>().into_iter().collect()
+}
+
+fn exits(graph: &Graph<Crossing>, shapes: &[Shapes]) -> Vec<Exit> {
+    let mut portals = shapes.iter().flat_map(|grid| grid.portals.iter().copied());
+    let mut links = 0..;
+    let exit = |(_, edge): (u32, &crate::graph::Edge<Crossing>)| {
+        let (target, data) = match edge.data {
+            Crossing::Portal { .. } => (edge.target, portals.next()),
+            Crossing::Link { .. } => (edge.target | Exit::LINK, links.next()),
+        };
+        Exit { target: target.into(), data: data.expect("each edge is a portal or a link").into() }
+    };
+    graph.all_edges().map(exit).collect()
+}
+
+impl Writer {
+    fn shapes(&mut self, shapes: &[Shapes], classes: &[u16]) {
+        let mut first = [0, 0];
+        let counts = shapes.iter().flat_map(|grid| &grid.counts).chain([&[0, 0]]);
+        let polygons: Vec<format::Polygon> = (counts.zip(classes.iter().chain([&0])))
+            .map(|(counts, &class)| {
+                let [first_corner, first_triangle] = first.map(u32::into);
+                first = [first[0] + counts[0], first[1] + counts[1]];
+                format::Polygon { first_corner, first_triangle, class: class.into() }
+            })
+            .collect();
+        self.section(tag::POLYGONS, &polygons);
+        self.section(
+            tag::VERTICES,
+            &shapes.iter().flat_map(|grid| &grid.vertices).copied().collect::<Vec<_>>(),
+        );
+        self.section(
+            tag::RINGS,
+            &shapes.iter().flat_map(|grid| &grid.rings).copied().collect::<Vec<_>>(),
+        );
+        self.section(
+            tag::TRIANGLES,
+            &shapes.iter().flat_map(|grid| &grid.triangles).copied().collect::<Vec<_>>(),
+        );
+    }
+}
+
+fn header(
+    mesh: &Mesh,
+    recipe: &Recipe,
+    traits: Traits,
+    frame: &Frame,
+    cells: &Cells,
+) -> format::Mesh {
+    let settings = &recipe.settings;
+    let prices = || mesh.polygons.iter().map(|polygon| recipe.price(polygon.area));
+    let link_prices = mesh
+        .links
+        .iter()
+        .map(|link| link.cost / link.from.position.xz().distance(link.to.position.xz()));
+    let flags = [
+        (settings.up == Up::Z && !traits.flat, format::Mesh::Z_UP),
+        (traits.flat, format::Mesh::FLAT),
+        (prices().any(|price| price != 1.0), format::Mesh::PRICED),
+    ];
+    let Reach { sideways, vertical } = Reach::of_agent(settings, traits.flat);
+    let step = traits.climb.max(settings.units(2.0 * settings.cell_height)).min(0.75 * vertical);
+    let float = |value: f64| (value as f32).into();
+    format::Mesh {
+        origin: frame.origin.to_array().map(f64::into),
+        min: vertex(frame.bounds[0]),
+        max: vertex(frame.bounds[1]),
+        flags: flags.iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| flag).sum::<u32>().into(),
+        units_per_metre: float(settings.units_per_metre),
+        step: float(step),
+        reach: [sideways, vertical, 2.0 * vertical].map(float),
+        least_cost: float(prices().chain(link_prices).fold(f64::INFINITY, f64::min)),
+        cells_per_unit: cells.cells_per_unit.into(),
+        cells: cells.counts.to_array().map(u32::into),
+        cell_wrap: cells.wrap.to_array().map(u32::into),
+        height_unit: cells.height_unit.into(),
+    }
+}
