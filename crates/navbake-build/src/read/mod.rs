@@ -1,10 +1,13 @@
 //! Readers for the files that users bake.
 
+mod detour;
 pub(crate) mod format;
 mod gltf;
+mod grid_map;
 mod json;
 pub(crate) mod limits;
 mod merge;
+mod mesh2d;
 mod obj;
 mod routes;
 #[cfg(test)]
