@@ -96,9 +96,10 @@ fn read_input(
             files.extend(buffers);
             Source::Geometry(scene)
         }
-        Format::Detour | Format::Mesh2d | Format::GridMap | Format::GridPng => {
-            return Err(refuse("this format is not read"));
-        }
+        Format::Detour => Source::Navmesh(detour::read(path, bytes, recipe)?),
+        Format::Mesh2d => Source::Navmesh(mesh2d::read(path, &text())?),
+        Format::GridMap => Source::Navmesh(grid_map::read_map(path, &text(), &recipe.settings)?),
+        Format::GridPng => Source::Navmesh(grid_map::read_png(path, bytes, &recipe.settings)?),
         Format::RoutesJson => Source::Routes(routes::read_json(path, &text())?),
         Format::RoutesCsv => Source::Routes(routes::read_csv(path, &text())?),
         Format::MapFile => return Err(refuse("a map file cannot be an input of another bake")),
