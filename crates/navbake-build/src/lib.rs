@@ -4,6 +4,7 @@ mod bake;
 mod error;
 mod graph;
 mod grids;
+pub mod inspect;
 mod map_file;
 mod mesh;
 mod numbering;

@@ -1,0 +1,13 @@
+//! Looks into a finished blob: what it holds, where its bytes went, and whether it is sound.
+
+mod network;
+// Shared with the command line, and no promise to anybody else.
+#[doc(hidden)]
+pub mod query;
+mod sizes;
+mod stats;
+mod survey;
+
+pub use sizes::{Bytes, GridSize, TableBytes};
+pub use stats::{Stats, stats};
+pub use survey::{Part, Survey, survey};

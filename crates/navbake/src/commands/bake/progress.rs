@@ -1,0 +1,50 @@
+//! A bake's progress on standard error: a bar on a terminal, and plain lines in a pipeline.
+
+use indicatif::{ProgressBar, ProgressStyle};
+use navbake_build::Progress;
+
+use crate::terminal::{self, harmless};
+
+/// Reports one blob's bake. Its bar goes when it is dropped.
+pub struct Reporter {
+    name: String,
+    quiet: bool,
+    /// Hidden unless standard error is a terminal.
+    bar: ProgressBar,
+}
+
+impl Reporter {
+    pub fn new(name: String, quiet: bool) -> Self {
+        let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::new(0) };
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {elapsed}");
+        bar.set_style(style.expect("the template is valid"));
+        Self { name, quiet, bar }
+    }
+}
+
+impl Progress for Reporter {
+    fn stage(&self, name: &str, steps: u64) {
+        let message = format!("{}: {name}", self.name);
+        if !self.bar.is_hidden() {
+            self.bar.set_position(0);
+            self.bar.set_length(steps);
+            self.bar.set_message(harmless(message));
+        } else if !self.quiet {
+            terminal::note(message);
+        }
+    }
+
+    fn advance(&self, steps: u64) {
+        self.bar.inc(steps);
+    }
+
+    fn warn(&self, message: &str) {
+        self.bar.suspend(|| terminal::warning(format_args!("{}: {message}", self.name)));
+    }
+}
+
+impl Drop for Reporter {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

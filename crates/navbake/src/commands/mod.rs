@@ -1,0 +1,6 @@
+//! One module for each subcommand, with its `Args` and its `run`.
+
+pub mod bake;
+pub mod path;
+pub mod prune_cache;
+pub mod stats;

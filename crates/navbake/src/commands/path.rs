@@ -1,0 +1,215 @@
+//! `navbake path`: one route, or one for each line of a batch.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, bail};
+use navbake_build::inspect::query::{Answer, Barred, Extras, Map, Query, Status, Way};
+use navbake_runtime::{Filter, QueryError, Reach};
+
+use crate::Usage;
+use crate::files::{open_batch, open_blob};
+use crate::terminal::{self, Out};
+use crate::words::rounded;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  navbake path keep.navb --from -3,0,7.5 --to 40,0,25
+  navbake path keep.navb --from 4,0,4 --to 30,0,10 --closed front-door --partial --json
+  navbake path arena.navb --batch arena.map.scen
+  navbake path galaxy.navb --from terra --to vega --alternatives 3")]
+pub struct Args {
+    /// The blob
+    blob: PathBuf,
+    /// The start: X,Y,Z, two numbers on a 2D map, or a node's id
+    #[arg(long, allow_hyphen_values = true, required_unless_present = "batch", requires = "to")]
+    from: Option<String>,
+    /// The goal, in the same form
+    #[arg(long, allow_hyphen_values = true, required_unless_present = "batch", requires = "from")]
+    to: Option<String>,
+    /// Answer each line of this file (- for standard input) with a line of JSON
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
+    batch: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    route: RouteArgs,
+}
+
+/// How a route is found. `bench` takes these too.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Route")]
+pub struct RouteArgs {
+    /// Shorten the path where the mesh allows
+    #[arg(long)]
+    relax: bool,
+    /// Go as near as possible to a goal that cannot be reached
+    #[arg(long)]
+    partial: bool,
+    /// Add points that follow the ground, at most this far apart
+    #[arg(long, value_name = "STEP", value_parser = step, allow_negative_numbers = true)]
+    ground: Option<f32>,
+    /// Shut this gate (repeatable)
+    #[arg(long, value_name = "GATE")]
+    closed: Vec<String>,
+    /// Keep off this area (repeatable)
+    #[arg(long, value_name = "AREA")]
+    avoid_area: Vec<String>,
+    /// Take no link of this kind (repeatable)
+    #[arg(long, value_name = "KIND")]
+    avoid_link: Vec<String>,
+    /// How far from the navmesh an end may be: one distance, or SIDEWAYS,UP,DOWN
+    #[arg(long, value_parser = reach, allow_hyphen_values = true)]
+    reach: Option<Reach>,
+    /// On a route graph, give the K cheapest routes without loops
+    #[arg(long, value_name = "K")]
+    alternatives: Option<NonZeroUsize>,
+}
+
+fn step(text: &str) -> Result<f32> {
+    let step = text.parse().ok().filter(|step: &f32| step.is_finite() && *step > 0.0);
+    step.context("it must be a distance above 0")
+}
+
+fn reach(text: &str) -> Result<Reach> {
+    let distance =
+        |word: &str| word.trim().parse().ok().filter(|it| (0.0..f32::INFINITY).contains(it));
+    match text.split(',').map(distance).collect::<Option<Vec<f32>>>().as_deref() {
+        Some(&[all]) => Ok(Reach { sideways: all, up: all, down: all }),
+        Some(&[sideways, up, down]) => Ok(Reach { sideways, up, down }),
+        _ => bail!("it must be one distance or three, and none below 0"),
+    }
+}
+
+impl RouteArgs {
+    pub fn extras(&self) -> Extras {
+        let Self { relax, partial, ground, .. } = *self;
+        Extras { relax, partial, ground, routes: self.alternatives.map_or(1, NonZeroUsize::get) }
+    }
+
+    /// The map as these flags see it. `filter` is where it keeps what they bar.
+    pub fn apply<'a>(&self, map: Map<'a>, filter: &'a mut Option<Filter>) -> Result<Map<'a>> {
+        let for_meshes =
+            self.relax || self.partial || self.ground.is_some() || self.reach.is_some();
+        let map = match map {
+            Map::Mesh(_) if self.alternatives.is_some() => {
+                bail!(Usage("--alternatives needs a route graph, and this is a navmesh".into()))
+            }
+            Map::Routes(_) if for_meshes => bail!(Usage(
+                "--relax, --partial, --ground and --reach need a navmesh, and this is a route graph"
+                    .into()
+            )),
+            Map::Mesh(mesh) => Map::Mesh(mesh.with_reach(self.reach.unwrap_or(mesh.reach()))?),
+            routes => routes,
+        };
+        let barred = Barred {
+            gates: self.closed.clone(),
+            areas: self.avoid_area.clone(),
+            links: self.avoid_link.clone(),
+        };
+        *filter = barred.filter(&map).map_err(anyhow::Error::msg)?;
+        Ok(map.under(filter.as_ref())?)
+    }
+}
+
+pub fn run(args: &Args, out: &mut Out) -> Result<()> {
+    let (file, mut filter) = (open_blob(&args.blob)?, None);
+    let map = args.route.apply(Map::new(&file.blob()?)?, &mut filter)?;
+    let extras = args.route.extras();
+    let answer = |query: Query| {
+        map.answer(query, &extras).map_err(|error| match error {
+            QueryError::InvalidArgument if extras.ground.is_some() => {
+                anyhow!("--ground would give over ten million points; take a longer step")
+            }
+            _ => anyhow!("{}: {error}", args.blob.display()),
+        })
+    };
+    if let Some(batch) = &args.batch {
+        let queries = open_batch(batch, &map)?;
+        if queries.is_empty() {
+            terminal::warning(format_args!("{} has no queries", batch.display()));
+        }
+        for query in queries {
+            out.json(&answer(query)?)?;
+            if !out.is_open() {
+                break;
+            }
+        }
+        return Ok(());
+    }
+
+    let ends = [&args.from, &args.to].map(|end| end.as_deref().unwrap_or_default());
+    let query = map.query(ends[0], ends[1]).map_err(|cause| match map {
+        Map::Mesh(_) => Usage(cause).into(),
+        Map::Routes(_) => anyhow!(cause),
+    })?;
+    let answer = answer(query)?;
+    if args.json {
+        out.json(&answer)?;
+    } else {
+        print(&answer, out);
+    }
+    check_found(&answer, &map, ends)
+}
+
+fn check_found(answer: &Answer<'_>, map: &Map<'_>, [from, to]: [&str; 2]) -> Result<()> {
+    match (answer.status, map) {
+        (Status::Complete | Status::Partial, _) => Ok(()),
+        (Status::OffMesh, Map::Mesh(mesh)) => {
+            let ends = [("from", from), ("to", to)].into_iter();
+            let off = ends.filter(|(flag, _)| answer.off_mesh.contains(flag));
+            let off: Vec<String> = off.map(|(flag, end)| format!("--{flag} {end}")).collect();
+            let Reach { sideways, up, down } = mesh.reach();
+            bail!(
+                "off the navmesh: {}; there is no ground within {sideways} sideways, {up} up and \
+                 {down} down, and --reach looks further",
+                off.join(" and ")
+            )
+        }
+        (_, Map::Mesh(_)) => {
+            bail!("no route from {from} to {to}; --partial goes as near as it can")
+        }
+        (_, Map::Routes(_)) => bail!("no route from {from} to {to}"),
+    }
+}
+
+/// A line for each point or node, with the kind of segment that leads to it.
+fn print(answer: &Answer<'_>, out: &mut Out) {
+    let status = match answer.status {
+        Status::Complete => "complete",
+        Status::Partial => "partial",
+        Status::Unreachable => return out.line("unreachable"),
+        Status::OffMesh => return out.line("off-mesh"),
+    };
+    let cost = rounded(answer.cost.unwrap_or_default());
+    let (stops, alternatives): (Vec<String>, &[Answer]) = match &answer.way {
+        Way::Path { length, points, areas, .. } => {
+            let length = rounded(length.unwrap_or_default());
+            out.line(format_args!("{status}: length {length}, cost {cost}"));
+            let stop = |([x, y, z], area): (&[f64; 3], &&str)| match *area {
+                "ground" => format!("{x},{y},{z}"),
+                _ => format!("{x},{y},{z} ({area})"),
+            };
+            (points.iter().zip(areas).map(stop).collect(), &[])
+        }
+        Way::Route { nodes, alternatives } => {
+            out.line(format_args!("{status}: cost {cost}"));
+            (nodes.iter().map(|&id| id.to_owned()).collect(), alternatives)
+        }
+    };
+    let mut ways = vec!["from".to_owned()];
+    for segment in &answer.segments {
+        let id = segment.id.map(|id| format!(" {id:?}")).unwrap_or_default();
+        ways.resize(segment.end + 1, format!("{}{id} to", segment.kind));
+    }
+    let width = ways.iter().map(|way| way.chars().count()).max().unwrap_or(0).min(40);
+    for (way, stop) in ways.iter().zip(stops) {
+        out.line(format_args!("  {way:>width$} {stop}"));
+    }
+    for alternative in alternatives {
+        out.line("");
+        print(alternative, out);
+    }
+}

@@ -1,0 +1,75 @@
+//! Opens blobs and batches, and checks outputs, with errors that say what to do next.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail};
+use navbake_build::inspect::query::{Map, Query, read_batch};
+use navbake_runtime::{BlobFile, OpenError};
+
+/// Maps a blob, and checks its checksum and that its navmesh or route graph opens.
+pub fn open_blob(path: &Path) -> Result<BlobFile> {
+    if path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir()) {
+        bail!("{}: a blob is mapped into memory, so it must be a plain file", path.display());
+    }
+    let opened = BlobFile::open(path).and_then(|file| {
+        Map::new(&file.blob()?)?;
+        Ok(file)
+    });
+    opened.map_err(|error| {
+        let advice = match error {
+            OpenError::NotABlob => "; `navbake bake LEVEL -o OUT.navb` makes one",
+            OpenError::Checksum | OpenError::WrongLength { .. } | OpenError::Damaged(_) => {
+                "; copy it again in binary mode, or bake it again"
+            }
+            _ => "",
+        };
+        anyhow!("{}: {error}{advice}", path.display())
+    })
+}
+
+/// Reads a batch file, or standard input for `-`.
+pub fn open_batch(path: &Path, map: &Map<'_>) -> Result<Vec<Query>> {
+    if path == "-" {
+        return Ok(read_batch("standard input".as_ref(), io::stdin().lock(), map)?);
+    }
+    let file = File::open(path).with_context(|| path.display().to_string())?;
+    Ok(read_batch(path, file, map)?)
+}
+
+/// Refuses an output that is one of the inputs, under any name.
+pub fn check_not_input(
+    output: &Path,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Result<()> {
+    // Comparing opens both, which would wait for ever on a pipe.
+    let is_same = |input: &Path| {
+        output.is_file()
+            && input.is_file()
+            && same_file::is_same_file(output, input).is_ok_and(|it| it)
+    };
+    if inputs.into_iter().any(|input| is_same(input.as_ref())) {
+        bail!(
+            "{}: it is an input, and would be overwritten; choose another output",
+            output.display()
+        );
+    }
+    Ok(())
+}
+
+/// Fails now, rather than after the work, if an output cannot be written. It leaves nothing behind.
+pub fn check_writable(output: &Path) -> Result<()> {
+    let try_folder = || {
+        if output.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        if output.exists() && !output.is_file() {
+            return Ok(());
+        }
+        let path = output.canonicalize().or_else(|_| std::path::absolute(output))?;
+        let folder = path.ancestors().skip(1).find(|folder| folder.exists());
+        tempfile::tempfile_in(folder.unwrap_or(&path)).map(drop)
+    };
+    try_folder().with_context(|| format!("{}: cannot be written", output.display()))
+}

@@ -1,0 +1,87 @@
+//! The `navbake` command line. Each subcommand is a file of `commands`.
+
+mod commands;
+mod files;
+mod terminal;
+mod words;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::commands::{bake, path, prune_cache, stats};
+use crate::terminal::Out;
+
+/// Bakes a level into a navmesh with O(1) next-hop tables, and inspects the result.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  navbake bake level.glb -o level.navb
+  navbake stats level.navb
+  navbake path level.navb --from -3,0,7.5 --to 40,0,25
+
+Exit status: 0 done, 1 failed, 2 wrong usage.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Bake a level, a map file or a folder of map files into blobs
+    Bake(Box<bake::Args>),
+    /// Show what blobs hold, and where their bytes went
+    Stats(stats::Args),
+    /// Find a route, or one for each line of a file
+    Path(path::Args),
+    /// Delete the tiles in a cache that no bake has used lately
+    PruneCache(prune_cache::Args),
+    /// Print a script that completes navbake's arguments in a shell
+    #[command(after_help = "Example:\n  source <(navbake completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+/// A mistake in the arguments that clap cannot see. It exits with status 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(String);
+
+fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() => {
+            error.to_string().lines().for_each(terminal::note);
+            return ExitCode::from(2);
+        }
+        Err(help) => help.exit(),
+    };
+    let mut out = Out::new();
+    let result = run(cli.command, &mut out);
+    match out.finish().and(result) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            terminal::error(&error);
+            ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+        }
+    }
+}
+
+fn run(command: Command, out: &mut Out) -> anyhow::Result<()> {
+    match command {
+        Command::Bake(args) => bake::run(&args, out),
+        Command::Stats(args) => stats::run(&args, out),
+        Command::Path(args) => path::run(&args, out),
+        Command::PruneCache(args) => prune_cache::run(&args, out),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "navbake", &mut script);
+            out.raw(&script);
+            Ok(())
+        }
+    }
+}
