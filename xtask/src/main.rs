@@ -89,7 +89,7 @@ fn test(args: &[&str]) -> Result {
 fn bench(args: &[&str]) -> Result {
     tools::ensure(tools::TO_BUILD)?;
     let mut command = cargo("run");
-    command.args(["--release", "--package", "navbake-bench", "--"]);
+    command.args(["--release", "--package", "navbake-bench", "--features", "polyanya", "--"]);
     let has_map = args.first().is_some_and(|first| !first.starts_with('-'))
         || args.iter().any(|arg| Path::new(arg).is_file() && corpus::is_map(Path::new(arg)));
     if !has_map {

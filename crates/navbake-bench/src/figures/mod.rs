@@ -1,0 +1,133 @@
+//! The measurements, and the tables that they are printed in.
+
+mod bakes;
+mod lengths;
+mod queries;
+
+use std::hint::black_box;
+use std::path::Path;
+use std::time::Instant;
+
+use navbake_bench::{Detour, RecastLevel, Result, TileSet};
+use navbake_build::{Options, Recipe, Silent, read_scene};
+use navbake_runtime::Blob;
+
+pub use self::bakes::scale;
+use crate::Args;
+
+/// Two positions to route between.
+type Pair = [[f32; 3]; 2];
+
+/// Every figure of one map.
+pub fn beside_peers(args: &Args) -> Result<()> {
+    let recipe = Recipe::new([&args.map]);
+    let baked = navbake_build::bake(&recipe, &Options::default(), &Silent)?;
+    let own = Blob::new(&baked.bytes)?;
+    let tiles = match baked.voxels {
+        Some(_) => TileSet::new(
+            &RecastLevel::build(&read_scene(&recipe)?, &recipe.settings)?,
+            &[],
+            |_| (0, 1),
+        )?,
+        None if own.navmesh()?.is_flat() => TileSet::of_flat(&own.navmesh()?)?,
+        None => return Err("the map must be a level or a 2D map".into()),
+    };
+    // Baking Detour's own file gives both sides exactly the same polygons.
+    let (folder, file) = (tempfile::tempdir()?, tiles.to_file());
+    std::fs::write(folder.path().join("tiles.bin"), &file)?;
+    let same = bake(&folder.path().join("tiles.bin"))?;
+    let blobs = [("Detour's polygons", Blob::new(&same)?), ("the map baked directly", own)];
+
+    let reach = blobs[0].1.navmesh()?.reach();
+    let mut detour =
+        Detour::new(&tiles, [reach.sideways, (reach.up + reach.down) / 2.0, reach.sideways])?;
+    println!("# {}", args.map.display());
+    for (name, blob) in &blobs {
+        let polygons = blob.navmesh()?.polygon_count();
+        heading(&format!("On {name}: {polygons} polygons, and Detour {}", tiles.polygon_count()));
+        let pairs = queries::compare(args, &blob.navmesh()?, &mut detour)?;
+        lengths::compare(args, &blob.navmesh()?, &mut detour, &pairs)?;
+        share("File, bytes", blob.bytes().len() as f64, file.len() as f64);
+        alone("Tables, bytes", table_bytes(blob)?);
+        alone("Tables, bytes a polygon", table_bytes(blob)? / f64::from(polygons));
+    }
+    if baked.voxels.is_some() && !args.queries_only {
+        bakes::compare(args, &recipe)?;
+    }
+    Ok(())
+}
+
+fn bake(map: &Path) -> Result<Vec<u8>> {
+    Ok(navbake_build::bake(&Recipe::new([map]), &Options::default(), &Silent)?.bytes)
+}
+
+fn table_bytes(blob: &Blob) -> Result<f64> {
+    let tables = [b"GRID", b"LEVL", b"PRNT", b"GRUP", b"ENTR", b"FELD"]
+        .map(|tag| blob.section(*tag).map_or(0, <[u8]>::len));
+    Ok((tables.iter().sum::<usize>() + 5 * blob.navmesh()?.polygon_count() as usize) as f64)
+}
+
+fn seconds<T>(work: impl FnOnce() -> T) -> (f64, T) {
+    let start = Instant::now();
+    let result = work();
+    (start.elapsed().as_secs_f64(), result)
+}
+
+/// The mean nanoseconds of a query over all inputs, after enough of them to warm the caches.
+fn nanoseconds<I, T>(inputs: &[I], mut query: impl FnMut(&I) -> T) -> f64 {
+    let mut pass = |inputs: &[I]| {
+        seconds(|| inputs.iter().for_each(|input| drop(black_box(query(black_box(input)))))).0
+    };
+    pass(&inputs[inputs.len() / 2..]);
+    let (mut total, mut passes) = (0.0, 0.0);
+    while total < 0.1 {
+        (total, passes) = (total + pass(inputs), passes + 1.0);
+    }
+    total * 1e9 / passes / inputs.len() as f64
+}
+
+/// The median of each figure over some rounds. Figures that are compared take turns in a round,
+/// so that a change in the machine's speed touches them alike.
+fn medians<const N: usize>(
+    rounds: u32,
+    mut round: impl FnMut() -> Result<[f64; N]>,
+) -> Result<[f64; N]> {
+    let rounds: Vec<[f64; N]> = (0..rounds).map(|_| round()).collect::<Result<_>>()?;
+    Ok(std::array::from_fn(|figure| percentile(rounds.iter().map(|round| round[figure]), 0.5)))
+}
+
+fn percentile(values: impl Iterator<Item = f64>, fraction: f64) -> f64 {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values[((values.len() - 1) as f64 * fraction).round() as usize]
+}
+
+fn heading(title: &str) {
+    println!(
+        "\n## {title}\n\n| {:<52} | {:>10} | {:>10} | {:>8} |\n|---|--:|--:|--:|",
+        "Figure", "navbake", "Peer", "Ratio"
+    );
+}
+
+fn number(value: f64) -> String {
+    let decimals = [1000.0, 100.0, 1.0].iter().filter(|&&bound| value.abs() < bound).count();
+    format!("{value:.decimals$}")
+}
+
+fn row(name: &str, ours: f64, peer: &str, ratio: &str) {
+    println!("| {name:<52} | {:>10} | {peer:>10} | {ratio:>8} |", number(ours));
+}
+
+fn alone(name: &str, ours: f64) {
+    row(name, ours, "", "");
+}
+
+/// A time, with how many times as fast it is.
+fn speed(name: &str, ours: f64, peer: f64) {
+    row(name, ours, &number(peer), &format!("{:.1}×", peer / ours));
+}
+
+/// An amount, as a share of the peer's.
+fn share(name: &str, ours: f64, peer: f64) {
+    row(name, ours, &number(peer), &format!("{:.4}", ours / peer));
+}

@@ -1,0 +1,44 @@
+//! `cargo xtask bench`: navbake beside Recast, Detour and Polyanya, in one run.
+
+mod figures;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use navbake_bench::Result;
+
+/// Measures navbake beside its peers on one map. Run it on an otherwise idle machine.
+#[derive(Parser)]
+struct Args {
+    /// A level in metres with y up (OBJ or glTF), a .mesh navmesh or a grid map
+    map: PathBuf,
+    /// How many random connected pairs to route
+    #[arg(long, default_value_t = 2000, value_parser = clap::value_parser!(u32).range(1..))]
+    pairs: u32,
+    /// The seed of the pairs
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// How often each measurement is made; the median counts
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
+    /// Measure only the queries and sizes, not the bakes
+    #[arg(long)]
+    queries_only: bool,
+    /// Lines of `x z x z length`: queries with their true shortest lengths, for a 2D map
+    #[arg(long, value_name = "FILE")]
+    shortest: Option<PathBuf>,
+    /// Instead, compare the bake and the tables of MAP with those of this larger map
+    #[arg(long, value_name = "LARGE")]
+    scale: Option<PathBuf>,
+}
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    let done: Result<()> = match &args.scale {
+        Some(large) => figures::scale(&args, large),
+        None => figures::beside_peers(&args),
+    };
+    done.inspect_err(|error| eprintln!("error: {error}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
