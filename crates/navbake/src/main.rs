@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{bake, path, prune_cache, stats};
+use crate::commands::{bake, bench, path, prune_cache, stats, verify};
 use crate::terminal::Out;
 
 /// Bakes a level into a navmesh with O(1) next-hop tables, and inspects the result.
@@ -36,6 +36,10 @@ enum Command {
     Stats(stats::Args),
     /// Find a route, or one for each line of a file
     Path(path::Args),
+    /// Check a blob's checksum, structure and hops, and any pinned routes
+    Verify(verify::Args),
+    /// Time the queries on a blob
+    Bench(bench::Args),
     /// Delete the tiles in a cache that no bake has used lately
     PruneCache(prune_cache::Args),
     /// Print a script that completes navbake's arguments in a shell
@@ -76,6 +80,8 @@ fn run(command: Command, out: &mut Out) -> anyhow::Result<()> {
         Command::Bake(args) => bake::run(&args, out),
         Command::Stats(args) => stats::run(&args, out),
         Command::Path(args) => path::run(&args, out),
+        Command::Verify(args) => verify::run(&args, out),
+        Command::Bench(args) => bench::run(&args, out),
         Command::PruneCache(args) => prune_cache::run(&args, out),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,6 +1,6 @@
 //! Either kind of blob as a plain directed graph, read without its tables.
 
-use navbake_runtime::{Blob, Navmesh, OpenError, RouteGraph, format::tag};
+use navbake_runtime::{Blob, Navmesh, OpenError, Polygon, RouteGraph, format::tag};
 
 use crate::graph::{Edge, Graph};
 
@@ -81,8 +81,14 @@ pub(super) fn from_above(mesh: &Navmesh<'_>, [x, y, z]: [f32; 3]) -> glam::DVec2
 }
 
 /// A polygon's area, seen from above.
-pub fn area(mesh: &Navmesh<'_>, polygon: navbake_runtime::Polygon) -> f64 {
+pub fn area(mesh: &Navmesh<'_>, polygon: Polygon) -> f64 {
     let sides = mesh.sides(polygon).into_iter().flatten();
     sides.map(|side| from_above(mesh, side.start).perp_dot(from_above(mesh, side.end))).sum::<f64>()
         / 2.0
+}
+
+/// A polygon as a message names it, so that a level designer can find it.
+pub(super) fn name_of(mesh: &Navmesh<'_>, polygon: Polygon) -> String {
+    let [x, y, z] = to_level(mesh, mesh.centre(polygon).map_or([f32::NAN; 3], |it| it.position));
+    format!("polygon {} at {x:.2},{y:.2},{z:.2}", polygon.index())
 }

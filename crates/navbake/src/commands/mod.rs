@@ -1,6 +1,8 @@
 //! One module for each subcommand, with its `Args` and its `run`.
 
 pub mod bake;
+pub mod bench;
 pub mod path;
 pub mod prune_cache;
 pub mod stats;
+pub mod verify;

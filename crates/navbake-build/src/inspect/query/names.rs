@@ -27,10 +27,7 @@ pub(super) fn number(word: &str) -> Option<f64> {
 }
 
 /// The position that two or three numbers stand for.
-pub(in crate::inspect) fn position(
-    mesh: &Navmesh<'_>,
-    numbers: &[f64],
-) -> Result<[f64; 3], String> {
+fn position(mesh: &Navmesh<'_>, numbers: &[f64]) -> Result<[f64; 3], String> {
     match *numbers {
         [x, y, z] => Ok([x, y, z]),
         [x, z] if mesh.is_flat() => Ok([x, 0.0, z]),
