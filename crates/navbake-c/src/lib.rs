@@ -1,0 +1,26 @@
+//! The navbake runtime for C and C++. The interface is `include/navbake.h`, which is generated
+//! from these modules; the crate offers nothing to Rust.
+//!
+//! The header opens with the rules that a caller keeps for pointers and threads. Every `unsafe`
+//! function here asks for those rules, and no more unless it says so.
+
+mod blob;
+mod boundary;
+mod contents;
+mod filter;
+mod hops;
+mod path;
+mod query;
+mod routes;
+mod status;
+mod surface;
+#[cfg(test)]
+mod tests;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/runtime.md")]
+struct RuntimeGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/route-graphs.md")]
+struct RouteGraphGuide;
