@@ -1,5 +1,6 @@
 //! The project's chores, run as `cargo xtask TASK`.
 
+mod browser;
 mod corpus;
 mod maps;
 mod shell;
@@ -19,6 +20,7 @@ usage: cargo xtask TASK
 
   demo                            bake assets/ into baked/, print the stats and route a path
   test [ARGS]                     run all tests; ARGS go to `cargo test`
+  browser                         lint the viewer's page, and test it in headless Chromium
   bench [MAP] [ARGS]              compare with Recast and Detour; without MAP, on a generated map
   generate OUT.obj [SIDE] [SEED]  write a large outdoor map, SIDE metres square
   assets                          write assets/keep.obj and its materials again
@@ -33,6 +35,7 @@ fn main() -> ExitCode {
     let result = match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["demo"] => demo(),
         ["test", ref rest @ ..] => test(rest),
+        ["browser"] => browser::test(),
         ["bench", ref rest @ ..] => bench(rest),
         ["generate", out, ref rest @ ..] if rest.len() <= 2 && !out.starts_with('-') => {
             generate(Path::new(out), rest)

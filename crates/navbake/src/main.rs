@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{bake, bench, path, prune_cache, stats, verify};
+use crate::commands::{bake, bench, export, path, prune_cache, render, stats, verify, view};
 use crate::terminal::Out;
 
 /// Bakes a level into a navmesh with O(1) next-hop tables, and inspects the result.
@@ -40,6 +40,12 @@ enum Command {
     Verify(verify::Args),
     /// Time the queries on a blob
     Bench(bench::Args),
+    /// Draw a world map or a debug picture, as PNG or SVG
+    Render(render::Args),
+    /// Write the navmesh and its links as OBJ or GLB, for a 3D editor
+    Export(export::Args),
+    /// Explore a blob and its routes in a browser
+    View(view::Args),
     /// Delete the tiles in a cache that no bake has used lately
     PruneCache(prune_cache::Args),
     /// Print a script that completes navbake's arguments in a shell
@@ -82,6 +88,9 @@ fn run(command: Command, out: &mut Out) -> anyhow::Result<()> {
         Command::Path(args) => path::run(&args, out),
         Command::Verify(args) => verify::run(&args, out),
         Command::Bench(args) => bench::run(&args, out),
+        Command::Render(args) => render::run(&args, out),
+        Command::Export(args) => export::run(&args, out),
+        Command::View(args) => view::run(&args, out),
         Command::PruneCache(args) => prune_cache::run(&args, out),
         Command::Completions { shell } => {
             let mut script = Vec::new();

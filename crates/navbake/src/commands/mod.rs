@@ -2,7 +2,10 @@
 
 pub mod bake;
 pub mod bench;
+pub mod export;
 pub mod path;
 pub mod prune_cache;
+pub mod render;
 pub mod stats;
 pub mod verify;
+pub mod view;

@@ -1,0 +1,181 @@
+//! Pictures. Each style fills a [`Drawing`], which is then written as PNG or as SVG.
+
+mod colouring;
+mod drawing;
+mod font;
+mod frame;
+mod heights;
+mod land;
+mod legend;
+mod marks;
+mod network;
+mod png;
+mod relief;
+mod svg;
+
+use std::ops::RangeInclusive;
+
+use navbake_runtime::{Blob, Navmesh};
+
+pub(crate) use self::colouring::Colouring;
+use self::drawing::Drawing;
+pub(crate) use self::frame::Frame;
+pub use self::frame::Transform;
+use crate::colour::SEA;
+use crate::ground::{Ground, Storey};
+use crate::space::Space;
+use crate::{Error, Result};
+
+/// What the ground's colours show. All but [`Style::Map`] add links, gates, a legend and a scale.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Style {
+    /// A world map: heights and hill shading, with no polygon edges.
+    #[default]
+    Map,
+    /// The grid that holds each polygon's tables.
+    Grid,
+    /// Ground that is joined by portals, or by links in either direction.
+    Island,
+    /// The map file's areas.
+    Area,
+    /// The table bytes of each polygon's grid.
+    Bytes,
+}
+
+/// The kinds of picture file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PictureFormat {
+    /// Pixels.
+    Png,
+    /// Shapes and text. A world map's shading is a PNG inside it.
+    Svg,
+}
+
+/// The start and the goal of a route to draw.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Ends {
+    /// Positions on a navmesh, in the level's own coordinates.
+    Positions([f64; 3], [f64; 3]),
+    /// Ids of a route graph's nodes.
+    Nodes(String, String),
+}
+
+/// What to draw.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct RenderOptions {
+    /// What the colours show.
+    pub style: Style,
+    /// The map's longer side in pixels, within [`Self::SIZES`]. A legend comes beside that.
+    pub size: u32,
+    /// Leaves out ground below this height.
+    pub min_height: Option<f64>,
+    /// Leaves out ground above this height.
+    pub max_height: Option<f64>,
+    /// Draws the route between these, with its corridor.
+    pub ends: Option<Ends>,
+    /// Leaves the background clear.
+    pub transparent: bool,
+}
+
+impl RenderOptions {
+    /// The sizes that a picture may have.
+    pub const SIZES: RangeInclusive<u32> = 16..=8192;
+}
+
+impl Default for RenderOptions {
+    fn default() -> Self {
+        let (min_height, max_height) = (None, None);
+        Self {
+            style: Style::Map,
+            size: 1600,
+            min_height,
+            max_height,
+            ends: None,
+            transparent: false,
+        }
+    }
+}
+
+/// A finished picture.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Picture {
+    /// The file. It holds the transform too, as JSON.
+    pub bytes: Vec<u8>,
+    /// Where a position of the level lies in it.
+    pub transform: Transform,
+}
+
+/// Draws a navmesh or a route graph from above.
+pub fn render(blob: &Blob<'_>, options: &RenderOptions, format: PictureFormat) -> Result<Picture> {
+    if !RenderOptions::SIZES.contains(&options.size) {
+        return Err(Error::Size(options.size));
+    }
+    let (drawing, frame, space) = if blob.is_route_graph() {
+        network::draw(&blob.route_graph()?, options)?
+    } else {
+        draw_navmesh(blob, options)?
+    };
+    let transform = frame.transform(space, drawing.size);
+    let metadata = transform.to_json();
+    let bytes = match format {
+        PictureFormat::Png => png::write(&drawing, Some(&metadata))?,
+        PictureFormat::Svg => svg::write(&drawing, &metadata)?.into_bytes(),
+    };
+    Ok(Picture { bytes, transform })
+}
+
+/// The bare ground in any frame, as a PNG for the viewer.
+pub(crate) fn backdrop(scene: &Scene<'_>, colouring: &Colouring) -> Result<Vec<u8>> {
+    let mut drawing = Drawing::new(&scene.frame, Some(SEA));
+    land::draw(&mut drawing, scene, colouring);
+    png::write(&drawing, None)
+}
+
+/// The part of a navmesh that is being drawn.
+pub(crate) struct Scene<'a> {
+    /// In the ground's space.
+    pub mesh: Navmesh<'a>,
+    pub ground: &'a Ground,
+    pub frame: Frame,
+    pub storey: Storey,
+}
+
+fn draw_navmesh(blob: &Blob<'_>, options: &RenderOptions) -> Result<(Drawing, Frame, Space)> {
+    let (space, mesh) = Space::of(blob.navmesh()?);
+    let ground = Ground::new(mesh)?;
+    let storey = Storey {
+        low: options.min_height.unwrap_or(Storey::ALL.low),
+        high: options.max_height.unwrap_or(Storey::ALL.high),
+    };
+    if !ground.faces.iter().any(|face| storey.meets(face.bounds)) {
+        return Err(Error::EmptyStorey { low: ground.bounds[0].y, high: ground.bounds[1].y });
+    }
+    // Every storey gets the whole map's frame, so that their pictures lie over one another.
+    let frame = Frame::around(ground.bounds, options.size, 0.025);
+    let scene = Scene { mesh, ground: &ground, frame, storey };
+    let path = options.ends.as_ref().map(|ends| marks::find_path(&scene, ends)).transpose()?;
+    let colouring = Colouring::new(blob, &ground, options.style)?;
+
+    let mut drawing = Drawing::new(&frame, (!options.transparent).then_some(SEA));
+    land::draw(&mut drawing, &scene, &colouring);
+    if let Some(path) = &path {
+        marks::corridor(&mut drawing, &scene, path)?;
+    }
+    let mut keys = vec![colouring.key];
+    if options.style != Style::Map {
+        keys.push(marks::links(&mut drawing, &scene));
+        keys.push(marks::gates(&mut drawing, &scene)?);
+    }
+    if let Some(path) = &path {
+        marks::path(&mut drawing, &scene, path);
+    }
+    if options.style != Style::Map {
+        legend::draw(&mut drawing, &keys, frame.scale, ground.unit);
+    }
+    Ok((drawing, frame, space))
+}

@@ -1,0 +1,142 @@
+//! `navbake render`: a picture of a blob.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use navbake_build::inspect::query::{Map, Query};
+use navbake_build::write_atomically;
+use navbake_view::{Ends, PictureFormat, RenderOptions, render};
+
+use crate::Usage;
+use crate::files::{check_not_input, check_writable, open_blob};
+use crate::terminal::Out;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  navbake render keep.navb -o keep.png --size 2048 --transparent --json
+  navbake render keep.navb -o cellar.svg --style island --max-height 3
+  navbake render keep.navb -o path.png --from 0,0,54 --to -6,12,-8")]
+pub struct Args {
+    /// The blob
+    blob: PathBuf,
+    /// The picture to write: .png or .svg
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// What the colours show. All but `map` add links, gates, a legend and a scale
+    #[arg(long, value_enum, default_value_t = Style::Map)]
+    style: Style,
+    /// The map's longer side, from 16 to 8192 pixels
+    #[arg(long, value_name = "PIXELS", value_parser = size, default_value_t = RenderOptions::default().size)]
+    size: u32,
+    /// Leave out ground below this height
+    #[arg(long, value_name = "HEIGHT", value_parser = height, allow_hyphen_values = true)]
+    min_height: Option<f64>,
+    /// Leave out ground above this height
+    #[arg(long, value_name = "HEIGHT", value_parser = height, allow_hyphen_values = true)]
+    max_height: Option<f64>,
+    /// Draw the route from here: X,Y,Z, two numbers on a 2D map, or a node's id
+    #[arg(long, allow_hyphen_values = true, requires = "to")]
+    from: Option<String>,
+    /// The route's goal, in the same form
+    #[arg(long, allow_hyphen_values = true, requires = "from")]
+    to: Option<String>,
+    /// Leave the background clear
+    #[arg(long)]
+    transparent: bool,
+    /// Print the transform from world to pixel as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Style {
+    /// A world map, shaded by height
+    Map,
+    /// The table grids
+    Grid,
+    /// Ground that is joined
+    Island,
+    /// The map file's areas
+    Area,
+    /// The table bytes of each grid
+    Bytes,
+}
+
+fn size(text: &str) -> Result<u32> {
+    let sizes = RenderOptions::SIZES;
+    let size = text.parse().ok().filter(|size| sizes.contains(size));
+    size.with_context(|| format!("it must be from {} to {} pixels", sizes.start(), sizes.end()))
+}
+
+fn height(text: &str) -> Result<f64> {
+    text.parse().ok().filter(|height: &f64| height.is_finite()).context("it must be a number")
+}
+
+impl Args {
+    fn format(&self) -> Result<PictureFormat> {
+        match self.output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("png") => Ok(PictureFormat::Png),
+            Some("svg") => Ok(PictureFormat::Svg),
+            _ => bail!(Usage(format!(
+                "{}: the name must end in .png or .svg",
+                self.output.display()
+            ))),
+        }
+    }
+
+    fn options(&self, map: &Map<'_>) -> Result<RenderOptions> {
+        if self.min_height.zip(self.max_height).is_some_and(|(min, max)| min > max) {
+            bail!(Usage("--min-height is above --max-height".into()));
+        }
+        let mut options = RenderOptions::default();
+        options.style = match self.style {
+            Style::Map => navbake_view::Style::Map,
+            Style::Grid => navbake_view::Style::Grid,
+            Style::Island => navbake_view::Style::Island,
+            Style::Area => navbake_view::Style::Area,
+            Style::Bytes => navbake_view::Style::Bytes,
+        };
+        (options.size, options.transparent) = (self.size, self.transparent);
+        (options.min_height, options.max_height) = (self.min_height, self.max_height);
+        if let (Some(from), Some(to)) = (&self.from, &self.to) {
+            options.ends = Some(match (map.query(from, to).map_err(anyhow::Error::msg)?, map) {
+                (Query::Points([from, to]), _) => Ends::Positions(from, to),
+                (Query::Nodes([from, to]), Map::Routes(graph)) => {
+                    Ends::Nodes(graph.id(from)?.into(), graph.id(to)?.into())
+                }
+                (Query::Nodes(_), Map::Mesh(_)) => unreachable!("a navmesh's queries are points"),
+            });
+        }
+        Ok(options)
+    }
+}
+
+pub fn run(args: &Args, out: &mut Out) -> Result<()> {
+    let format = args.format()?;
+    let file = open_blob(&args.blob)?;
+    let blob = file.blob()?;
+    let options = args.options(&Map::new(&blob)?)?;
+    check_not_input(&args.output, [&args.blob])?;
+    check_writable(&args.output)?;
+    let picture = render(&blob, &options, format).context(args.blob.display().to_string())?;
+    write_atomically(&args.output, &picture.bytes)?;
+
+    let transform = picture.transform;
+    if args.json {
+        return out.json(&transform);
+    }
+    out.line(format!(
+        "{}: {} x {} pixels",
+        args.output.display(),
+        transform.width,
+        transform.height
+    ));
+    for (index, name) in ["column", "row"].into_iter().enumerate() {
+        let (axis, scale, offset) =
+            (transform.axes[index], transform.scale[index], transform.offset[index]);
+        let sign = if offset < 0.0 { '-' } else { '+' };
+        out.line(format!("{name:6} = {scale} * {axis} {sign} {}", offset.abs()));
+    }
+    Ok(())
+}

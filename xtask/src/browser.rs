@@ -1,0 +1,55 @@
+//! Checks the viewer's page: lints and types, then the real thing in headless Chromium.
+
+use std::env;
+use std::process::Command;
+
+use crate::shell::{cargo, root, run, target};
+use crate::{Result, generate, tools};
+
+/// What the tests need: the names that each program may have, and its Debian package.
+const NODE: (&[&str], &str) = (&["node"], "nodejs");
+const NPM: (&[&str], &str) = (&["npm", "npm.cmd"], "npm");
+const CHROMIUM: (&[&str], &str) = (&["chromium", "chromium-browser", "google-chrome"], "chromium");
+
+pub fn test() -> Result {
+    tools::ensure(tools::TO_BUILD)?;
+    let (node, npm) = (find_or_install(NODE)?, find_or_install(NPM)?);
+    let chromium = env::var("CHROMIUM").or_else(|_| find_or_install(CHROMIUM))?;
+    let web = root().join("crates/navbake-view/web");
+    run(Command::new(&npm).args(["ci", "--no-audit", "--no-fund"]).current_dir(&web))?;
+    run(Command::new(&npm).args(["run", "--silent", "lint"]).current_dir(&web))?;
+
+    run(cargo("build").args(["--package", "navbake"]))?;
+    let folder = target().join("browser");
+    generate(&folder.join("landscape.obj"), &[])?;
+    run(Command::new(node)
+        .args(["--test", "--test-reporter=spec", "test/page.test.js"])
+        .current_dir(&web)
+        .env("NAVBAKE", target().join("debug/navbake"))
+        .env("CHROMIUM", chromium)
+        .env("FOLDER", &folder))?;
+    eprintln!("The screenshots are in {}", folder.display());
+    Ok(())
+}
+
+/// The full path of the first of these programs that is on the path.
+fn find(names: &[&str]) -> Option<String> {
+    let path = env::var_os("PATH")?;
+    let files = names.iter().flat_map(|name| env::split_paths(&path).map(move |at| at.join(name)));
+    files
+        .flat_map(|file| [file.with_added_extension(env::consts::EXE_EXTENSION), file])
+        .find(|file| file.is_file())
+        .map(|file| file.display().to_string())
+}
+
+fn find_or_install((names, package): (&[&str], &str)) -> Result<String> {
+    if find(names).is_none() && find(&["apt-get"]).is_some() {
+        eprintln!("This needs {package}. Installing it with apt.");
+        let script = format!(
+            r#"[ "$(id -u)" = 0 ] || as=sudo; $as apt-get update;
+               $as env DEBIAN_FRONTEND=noninteractive apt-get install -y {package}"#
+        );
+        run(Command::new("sh").args(["-c", &script]))?;
+    }
+    Ok(find(names).ok_or(format!("this needs {package} on the path; install it and try again"))?)
+}
