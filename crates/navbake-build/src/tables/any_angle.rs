@@ -1,12 +1,16 @@
 //! Measures routes through polygons as the funnel will walk them: at any angle.
 //!
-//! A polygon's label is the cost at both ends of the portal that it is left by. Those two costs fix
-//! a virtual source behind the portal. A point of the polygon is measured straight from there if
-//! the line passes through the portal, and else by way of the nearer end.
+//! The costs at both ends of the portal that a polygon is left by fix a virtual source behind that
+//! portal. A point of the polygon is measured straight from there if the line passes through the
+//! portal, and else by way of the nearer end.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 use super::Metric;
+
+/// A polygon has one move for walkers all over it, so moves are compared at its centre. Walkers
+/// that only pass through keep nearer to the portal, whose middle makes up the rest.
+const CENTRE_WEIGHT: f32 = 0.75;
 
 /// Where an edge leaves its polygon and enters the next.
 #[derive(Debug, Clone, Copy)]
@@ -28,90 +32,105 @@ pub struct AnyAngle {
     pub polygons: Vec<(Vec2, f32)>,
 }
 
+/// The cost of every point of a polygon, in the frame of the portal that it is left by:
+/// x runs from the left end to the right, and y into the polygon. A link is a portal of no width.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Label {
-    ends: [Vec2; 2],
-    costs: [f32; 2],
-    key: f32,
-    base: f32,
-}
-
-/// A label in the frame of its portal: x runs from the left end to the right, and y into the polygon.
 pub struct Front {
     origin: Vec2,
     axis: Vec2,
     width: f32,
     source: Vec2,
-    /// The cost at the source, and at each end.
-    base: f32,
-    costs: [f32; 2],
+    /// The cost at the left end, the right end and the source.
+    costs: [f32; 3],
     price: f32,
+    key: f32,
 }
 
 impl Front {
+    /// `costs` has the cost at each end, and that of the last corner on the way to the goal.
     #[inline]
-    fn new(label: &Label, price: f32) -> Self {
-        let [left, right] = label.ends;
+    fn new([left, right]: [Vec2; 2], [at_left, at_right, at_corner]: [f32; 3], price: f32) -> Self {
         let width = left.distance(right);
-        let axis = if width > 0.0 { (right - left) / width } else { Vec2::X };
-        // Dear ground may make the ends too cheap for any source, so that some cost is lent to it.
-        let base = label.base.min((label.costs[0] + label.costs[1] - width * price) / 2.0);
-        let [a, b] = label.costs.map(|cost| (cost - base) / price);
-        let x = if width > 0.0 { ((a - b) * (a + b) / width + width) / 2.0 } else { 0.0 };
+        let (axis, per_width) =
+            if width > 0.0 { ((right - left) / width, 1.0 / width) } else { (Vec2::X, 0.0) };
+        // No source fits ends that are too cheap for the portal's width, as on dearer ground.
+        let at_source = least(
+            least(at_corner, least(at_left, at_right)),
+            (at_left + at_right - width * price) / 2.0,
+        );
+        let [a, b] = [at_left, at_right].map(|cost| (cost - at_source) / price);
+        let x = ((a - b) * (a + b) * per_width + width) / 2.0;
         let source = Vec2::new(x, -((a - x) * (a + x)).max(0.0).sqrt());
-        Self { origin: left, axis, width, source, base, costs: label.costs, price }
+        Self {
+            origin: left,
+            axis,
+            width,
+            source,
+            costs: [at_left, at_right, at_source],
+            price,
+            key: 0.0,
+        }
     }
 
+    /// The costs of four points, and the cost where each one's straight line starts.
     #[inline]
-    fn cost_at(&self, point: Vec2) -> (f32, f32) {
-        let offset = point - self.origin;
-        let point = Vec2::new(offset.dot(self.axis), offset.perp_dot(self.axis).abs());
-        let line = point - self.source;
-        // Where the line meets the portal, times `line.y`.
-        let meets = self.source.x * line.y - self.source.y * line.x;
-        let (from, cost) = if meets <= 0.0 {
-            (Vec2::ZERO, self.costs[0])
-        } else if meets >= self.width * line.y {
-            (Vec2::new(self.width, 0.0), self.costs[1])
-        } else {
-            (self.source, self.base)
+    fn measure(&self, points: [Vec2; 4]) -> (Vec4, Vec4) {
+        let [x, y] =
+            [0, 1].map(|axis| Vec4::from(points.map(|point| point[axis])) - self.origin[axis]);
+        let (x, y) = (x * self.axis.x + y * self.axis.y, (x * self.axis.y - y * self.axis.x).abs());
+        let rise = y - self.source.y;
+        // Where the line from the source meets the portal, times `rise`.
+        let meets = rise * self.source.x - (x - self.source.x) * self.source.y;
+        let (by_left, by_right) = (meets.cmple(Vec4::ZERO), meets.cmpge(rise * self.width));
+        let choose = |[left, right, source]: [f32; 3]| {
+            Vec4::select(
+                by_left,
+                Vec4::splat(left),
+                Vec4::select(by_right, Vec4::splat(right), Vec4::splat(source)),
+            )
         };
-        (cost + point.distance(from) * self.price, cost)
+        let (x, y) =
+            (x - choose([0.0, self.width, self.source.x]), y - choose([0.0, 0.0, self.source.y]));
+        let start = choose(self.costs);
+        (start + (x * x + y * y).map(f32::sqrt) * self.price, start)
     }
+}
+
+/// The lesser of two numbers, without the care for NaN that makes `f32::min` slower.
+#[inline]
+fn least(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
 }
 
 impl Metric for AnyAngle {
     type Edge = Crossing;
-    type Label = Label;
-    type Front = Front;
+    type Label = Front;
     type Key = u64;
 
-    fn start(&self, goal: u32) -> Label {
-        Label { ends: [self.polygons[goal as usize].0; 2], ..Label::default() }
+    fn start(&self, goal: u32) -> Front {
+        let (centre, price) = self.polygons[goal as usize];
+        Front::new([centre; 2], [0.0; 3], price)
     }
 
     #[inline]
-    fn front(&self, node: u32, label: &Label) -> Front {
-        Front::new(label, self.polygons[node as usize].1)
-    }
-
-    #[inline]
-    fn extend(&self, front: &Front, _: u32, edge: &Crossing) -> Label {
-        match *edge {
+    fn extend(&self, front: &Front, source: u32, edge: &Crossing) -> Front {
+        let (centre, price) = self.polygons[source as usize];
+        let (mut label, middle) = match *edge {
             Crossing::Portal { left, right } => {
-                let [a, b, key] =
-                    [left, right, left.midpoint(right)].map(|end| front.cost_at(end).0);
-                Label { ends: [left, right], costs: [a, b], key, base: 0.0 }
+                let (costs, starts) = front.measure([left, right, left.midpoint(right), left]);
+                (Front::new([left, right], [costs.x, costs.y, starts.z], price), costs.z)
             }
             Crossing::Link { from, to, cost } => {
-                let cost = front.cost_at(to).0 + cost;
-                Label { ends: [from; 2], costs: [cost; 2], key: cost, base: cost }
+                let cost = front.measure([to; 4]).0.x + cost;
+                (Front::new([from; 2], [cost; 3], price), cost)
             }
-        }
+        };
+        label.key = (middle + (label.measure([centre; 4]).0.x - middle) * CENTRE_WEIGHT).abs();
+        label
     }
 
     #[inline]
-    fn key(label: &Label, node: u32) -> u64 {
+    fn key(label: &Front, node: u32) -> u64 {
         // Costs are not negative, so their bits order them.
         u64::from(label.key.to_bits()) << 32 | u64::from(node)
     }
@@ -119,10 +138,5 @@ impl Metric for AnyAngle {
     #[inline]
     fn node(key: u64) -> u32 {
         key as u32
-    }
-
-    #[inline]
-    fn improves(new: &Label, old: &Label) -> bool {
-        new.key < old.key
     }
 }

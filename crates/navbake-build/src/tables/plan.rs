@@ -11,6 +11,8 @@ use crate::grids::Grids;
 /// The numbers that trade the tables' size against the paths' length.
 #[derive(Debug, Clone, Copy)]
 pub struct Shape {
+    /// A node's own row reaches this many grids to each side.
+    pub near: u32,
     /// A level covers the whole map if that takes at most this many entries for each node.
     /// Regions cost path length, so they come in only past that.
     pub entries_a_node: usize,
@@ -22,7 +24,7 @@ pub struct Shape {
 
 impl Default for Shape {
     fn default() -> Self {
-        Self { entries_a_node: 80, growth: 4, reach: 2 }
+        Self { near: 1, entries_a_node: 80, growth: 4, reach: 2 }
     }
 }
 
@@ -81,7 +83,7 @@ pub fn plan<E: Copy>(
 ) -> Vec<Level> {
     let catchments = catchments(graph, grids);
     let mut levels = Vec::new();
-    let mut level = Level::of_nodes(grids, Some(1));
+    let mut level = Level::of_nodes(grids, Some(shape.near));
     let mut block = 1;
     while level.radius.is_some() {
         let parts = graph.parts(|node| grids.square_of(node).as_uvec2() / block);

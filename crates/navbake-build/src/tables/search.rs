@@ -11,24 +11,17 @@ pub trait Metric: Sync {
     type Edge: Copy + Send + Sync;
     /// What is known of a node's route.
     type Label: Copy + Default + Send;
-    /// A settled label, ready to be extended.
-    type Front;
     /// Orders the queue by cost, then by node.
     type Key: Ord + Copy + Send;
 
     fn start(&self, goal: u32) -> Self::Label;
 
-    fn front(&self, node: u32, label: &Self::Label) -> Self::Front;
-
-    /// The label that `source` gets by taking an edge to the front's node.
-    fn extend(&self, front: &Self::Front, source: u32, edge: &Self::Edge) -> Self::Label;
+    /// The label that `source` gets by taking an edge to a node that has `label`.
+    fn extend(&self, label: &Self::Label, source: u32, edge: &Self::Edge) -> Self::Label;
 
     fn key(label: &Self::Label, node: u32) -> Self::Key;
 
     fn node(key: Self::Key) -> u32;
-
-    /// Whether a new label should replace the one that a node has.
-    fn improves(new: &Self::Label, old: &Self::Label) -> bool;
 }
 
 /// Plain sums of edge costs, which give exactly the cheapest routes.
@@ -38,19 +31,14 @@ impl Metric for Exact {
     /// The cost, and the index of the edge's kind.
     type Edge = (f64, u32);
     type Label = f64;
-    type Front = f64;
     type Key = u128;
 
     fn start(&self, _: u32) -> f64 {
         0.0
     }
 
-    fn front(&self, _: u32, &cost: &f64) -> f64 {
-        cost
-    }
-
-    fn extend(&self, front: &f64, _: u32, &(cost, _): &Self::Edge) -> f64 {
-        front + cost
+    fn extend(&self, label: &f64, _: u32, &(cost, _): &Self::Edge) -> f64 {
+        label + cost
     }
 
     fn key(cost: &f64, node: u32) -> u128 {
@@ -60,10 +48,6 @@ impl Metric for Exact {
 
     fn node(key: u128) -> u32 {
         key as u32
-    }
-
-    fn improves(new: &f64, old: &f64) -> bool {
-        new < old
     }
 }
 
@@ -138,7 +122,6 @@ impl<M: Metric> Search<M> {
             if state.inside && node != goal {
                 self.moves.push((node, state.code));
             }
-            let front = metric.front(node, &state.label);
             for &Edge { target: source, data: (code, ref edge), .. } in graph.0.edges(node) {
                 let mark = &mut self.marks[source as usize];
                 if *mark == settled {
@@ -149,9 +132,9 @@ impl<M: Metric> Search<M> {
                     continue;
                 }
                 let (label, old) =
-                    (metric.extend(&front, source, edge), &mut self.states[source as usize]);
+                    (metric.extend(&state.label, source, edge), &mut self.states[source as usize]);
                 if std::mem::replace(mark, queued) == queued {
-                    if !M::improves(&label, &old.label) {
+                    if M::key(&label, source) >= M::key(&old.label, source) {
                         continue;
                     }
                     waiting_inside -= usize::from(old.inside);
