@@ -50,8 +50,11 @@ fn is_blank(line: &str) -> bool {
     line.chars().all(|c| SEPARATORS.contains(&c)) || (line.starts_with("sep=") && line.len() <= 5)
 }
 
+/// A spreadsheet's failed cell starts with `#` too, and skipping its row would lose a query.
 fn is_comment(line: &str) -> bool {
-    line.starts_with('#') || line.starts_with("//")
+    let errors = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"];
+    let is_error = errors.iter().any(|error| line.starts_with(error));
+    (line.starts_with('#') && !is_error) || line.starts_with("//")
 }
 
 /// Splits a line at a separator, but not inside double quotes, where `""` is one quote.
@@ -143,23 +146,25 @@ fn is_header(line: &str, wanted: usize) -> Result<bool, String> {
 
 /// The numbers that a line starts with, which must be at least `wanted`.
 fn numbers(line: &str, wanted: usize) -> Result<Vec<f64>, String> {
-    let line = line.split('#').next().unwrap_or_default();
+    let line = line.split('#').next().filter(|start| !start.is_empty()).unwrap_or(line);
     let leading =
         |columns: &[String]| columns.iter().map_while(|it| number(it)).collect::<Vec<_>>();
     let mut best = (0, None);
-    for columns in readings(line).chain(two_points(line, wanted)) {
+    for columns in two_points(line, wanted).into_iter().chain(readings(line)) {
         let numbers = leading(&columns);
         if numbers.len() >= wanted {
             return Ok(numbers);
         }
+        let stop = columns.get(numbers.len());
+        let is_decimal = |word: &&String| number(&word.replacen(',', ".", 1)).is_some();
+        if let Some(word) = stop.filter(is_decimal).filter(|_| columns.len() >= wanted) {
+            return Err(format!("{} has a decimal comma; write it with a point", quote(word)));
+        }
         if best == (0, None) || numbers.len() > best.0 {
-            best = (numbers.len(), columns.get(numbers.len()).cloned());
+            best = (numbers.len(), stop.cloned());
         }
     }
     Err(match best {
-        (_, Some(word)) if number(&word.replacen(',', ".", 1)).is_some() => {
-            format!("{} has a decimal comma; write it with a point", quote(&word))
-        }
         (count, Some(word)) => {
             format!("column {}, {}, is not a finite number", count + 1, quote(&word))
         }
