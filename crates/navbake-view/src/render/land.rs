@@ -47,7 +47,7 @@ pub fn draw(drawing: &mut Drawing, scene: &Scene<'_>, colouring: &Colouring) {
     for face in scene.faces() {
         face.walls.iter().for_each(|&wall| visible_parts(scene, &heights, face, wall, &mut lines));
     }
-    let width = (scene.pixels_per_metre() * 0.25).clamp(1.0, 1.7 * drawing.pen);
+    let width = (scene.pixels_per_metre() * 0.25).clamp(0.6, 1.7 * drawing.pen);
     drawing.shapes.push(Shape::Lines { lines, colour: INK, width });
 }
 

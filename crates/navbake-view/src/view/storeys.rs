@@ -8,12 +8,12 @@ use crate::space::bounds;
 /// The height of a bin, in metres.
 const BIN: f64 = 0.25;
 /// Floors are at least this many bins apart.
-const APART: i64 = 9;
+const APART: i64 = 8;
 /// A floor has at least this share of all ground.
 const SHARE: f64 = 0.005;
 const MOST: usize = 16;
 
-/// Each floor's height and its storey, from the bottom up. Rolling land and single floors have none.
+/// Each floor's height and its storey, from the bottom up. A single floor gives none.
 pub fn find(ground: &Ground) -> Vec<(f64, Storey)> {
     let bin_height = BIN * ground.metre;
     let mut bins: BTreeMap<i64, f64> = BTreeMap::new();

@@ -53,6 +53,7 @@ test("a storey decides what is drawn and what a click picks", async (t) => {
   const height = async (/** @type {string} */ end) => Number((await view.page.inputValue(`#${end}`)).split(",")[1]);
   await view.click(-6, -8);
   near(await height("start"), 12, 0.3);
+  assert.deepEqual(await view.texts("#storeys button"), ["All", "0 m", "4 m", "6 m", "8 m", "12 m"]);
   await view.press("0 m");
   await view.click(-6, -8);
   near(await height("goal"), 0, 0.3);
