@@ -2,20 +2,28 @@
 
 use std::path::Path;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 
+use self::collapsed::{dissolve, is_collapsed, sides, signed_area};
 use self::layout::{Connection, Poly, Tile, point};
-use crate::patch::{Area, Corner, Ground, Imported, Patch, Polygon, Side};
-use crate::{Error, LinkSpec, Place, Recipe, Result, Up};
+use crate::patch::{Area, Corner, Imported, Patch, Polygon, Side};
+use crate::{Error, LinkSpec, Place, Progress, Recipe, Result, Up};
 
 mod borders;
+mod collapsed;
+mod ground;
 mod layout;
 
 /// The result of a step that leaves it to its caller to name the place.
 type Checked<T> = std::result::Result<T, String>;
 
 /// Reads a tile set as one patch for each tile.
-pub fn read(path: &Path, bytes: &[u8], recipe: &Recipe) -> Result<Imported> {
+pub fn read(
+    path: &Path,
+    bytes: &[u8],
+    recipe: &Recipe,
+    progress: &dyn Progress,
+) -> Result<Imported> {
     if recipe.settings.up != Up::Y {
         let cause = format!("{} is a Detour tile set, which is always y-up", path.display());
         return Err(Error::setting("up", cause));
@@ -26,7 +34,15 @@ pub fn read(path: &Path, bytes: &[u8], recipe: &Recipe) -> Result<Imported> {
     let mut imported = Imported::default();
     for (tile, vertices) in tiles.iter().zip(borders::snapped_vertices(&tiles)) {
         let refuse = |cause| Error::input(path, Place::Item(tile.name()), cause);
-        imported.patches.push(patch(tile, &vertices, &filter).map_err(refuse)?);
+        let mut polygons = polygons(tile, &vertices, &filter).map_err(refuse)?;
+        if let Some(DVec3 { x, y, z }) = unfold(&mut polygons) {
+            let cause = format!(
+                "a polygon at {x:.2},{y:.2},{z:.2} is folded over its neighbour, so the two are \
+                 not joined"
+            );
+            progress.warn(&refuse(cause).to_string());
+        }
+        imported.patches.push(Patch { polygons });
         for (index, connection) in tile.connections.iter().enumerate() {
             let link = link(tile, connection, &filter);
             let link = link.map_err(|cause| refuse(format!("connection {index} {cause}")))?;
@@ -39,7 +55,8 @@ pub fn read(path: &Path, bytes: &[u8], recipe: &Recipe) -> Result<Imported> {
         let why = if tiles.iter().all(|tile| tile.ground().is_empty()) {
             "has no polygons"
         } else {
-            "has only polygons that `exclude_flags` or an unwalkable area leaves out"
+            "has only polygons that have no area, or that `exclude_flags` or an unwalkable area \
+             leaves out"
         };
         return Err(Error::Empty { reason: format!("{} {why}", path.display()) });
     }
@@ -68,7 +85,7 @@ impl Filter<'_> {
     }
 }
 
-fn patch(tile: &Tile, vertices: &[DVec3], filter: &Filter) -> Checked<Patch> {
+fn polygons(tile: &Tile, vertices: &[DVec3], filter: &Filter) -> Checked<Vec<Polygon>> {
     let areas: Vec<_> = tile.ground().iter().map(|poly| filter.area(poly)).collect();
     let mut numbers = 0..;
     let side_into: Vec<Side> = (areas.iter())
@@ -76,14 +93,23 @@ fn patch(tile: &Tile, vertices: &[DVec3], filter: &Filter) -> Checked<Patch> {
         .collect();
     let polygon = |index, area| {
         let corners = corners(tile, index, vertices, &side_into)?;
-        check_convex(&corners, tile.float_noise())?;
-        Checked::Ok(Polygon { ground: ground(tile, index, &corners)?, corners, area })
+        let ground = ground::read(tile, index, &corners)?;
+        // A side with no length seen from above cannot be crossed.
+        let corners = sides(&corners).filter(|(start, end)| start.position.xz() != end.xz());
+        let corners = corners.map(|(start, _)| start).collect();
+        let mut polygon = Polygon { corners, area, ground };
+        let collapsed = is_collapsed(&polygon.corners, tile.rounding());
+        if !collapsed {
+            check_convex(&polygon.corners, tile.float_noise())?;
+            ground::simplify(&mut polygon, tile.rounding());
+        }
+        Checked::Ok((polygon, collapsed))
     };
-    let polygons = (areas.iter().enumerate())
+    let (polygons, collapsed): (Vec<_>, Vec<_>) = (areas.iter().enumerate())
         .filter_map(|(index, area)| Some((index, (*area)?)))
         .map(|(index, area)| polygon(index, area).map_err(|why| format!("polygon {index} {why}")))
         .collect::<Checked<_>>()?;
-    Ok(Patch { polygons })
+    Ok(dissolve(polygons, &collapsed))
 }
 
 fn corners(tile: &Tile, index: usize, vertices: &[DVec3], into: &[Side]) -> Checked<Vec<Corner>> {
@@ -109,44 +135,38 @@ fn corners(tile: &Tile, index: usize, vertices: &[DVec3], into: &[Side]) -> Chec
     tile.polys[index].edges().map(corner).collect()
 }
 
-/// Refuses a polygon that has corners clearly on both sides of one of its own sides.
+/// Refuses a polygon that has corners clearly on both sides of one of its own sides, or that
+/// comes to one place twice.
 fn check_convex(corners: &[Corner], noise: f64) -> Checked<()> {
-    for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-        let side = to.position - from.position;
+    for (from, to) in sides(corners) {
+        let side = (to - from.position).with_y(0.0);
+        let visits = corners.iter().filter(|it| it.position.xz() == from.position.xz()).count();
         let beyond = |sign: f64| {
-            corners.iter().map(|corner| corner.position - from.position).any(|offset| {
-                side.cross(offset).y * sign > noise * (side.length() + offset.length())
-            })
+            corners.iter().map(|corner| (corner.position - from.position).with_y(0.0)).any(
+                |offset| side.cross(offset).y * sign > noise * (side.length() + offset.length()),
+            )
         };
-        if beyond(1.0) && beyond(-1.0) {
+        if visits > 1 || (beyond(1.0) && beyond(-1.0)) {
             return Err("is not convex".into());
         }
     }
     Ok(())
 }
 
-/// A detail mesh numbers its polygon's corners first, and then its own vertices.
-fn ground(tile: &Tile, index: usize, corners: &[Corner]) -> Checked<Ground> {
-    fn part<T>(all: &[T], first: u32, count: u8) -> Checked<&[T]> {
-        let part = all.get(first as usize..).and_then(|rest| rest.get(..count.into()));
-        part.ok_or_else(|| "has a detail mesh that lies outside the tile's".into())
+/// Makes a wall of each portal between polygons that run opposite ways, and so lie on top of each
+/// other. Says where the first was.
+fn unfold(polygons: &mut [Polygon]) -> Option<DVec3> {
+    let windings: Vec<bool> = polygons.iter().map(|it| signed_area(&it.corners) > 0.0).collect();
+    let mut first = None;
+    for (polygon, winding) in polygons.iter_mut().zip(&windings) {
+        for corner in &mut polygon.corners {
+            if matches!(corner.side, Side::Portal(other) if windings[other as usize] != *winding) {
+                corner.side = Side::Wall;
+                first.get_or_insert(corner.position);
+            }
+        }
     }
-    let Some(detail) = tile.details.get(index) else { return Ok(Ground::default()) };
-    let own = part(tile.detail_vertices, detail.first_vertex.get(), detail.vertices)?;
-    let triangles = part(tile.detail_triangles, detail.first_triangle.get(), detail.triangles)?;
-    if triangles.is_empty() {
-        return Ok(Ground::default());
-    }
-    let vertices: Vec<_> =
-        corners.iter().map(|c| c.position).chain(own.iter().map(point)).collect();
-    let triangles: Vec<_> = triangles.iter().map(|&[a, b, c, _edge_flags]| [a, b, c]).collect();
-    if vertices.len() > 255 {
-        return Err(format!("has {} detail vertices, and the limit is 255", vertices.len()));
-    }
-    match triangles.iter().flatten().find(|&&vertex| usize::from(vertex) >= vertices.len()) {
-        Some(vertex) => Err(format!("uses detail vertex {vertex} of {}", vertices.len())),
-        None => Ok(Ground { vertices, triangles }),
-    }
+    first
 }
 
 /// A connection with its radius, unless it is left out.

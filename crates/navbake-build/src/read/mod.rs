@@ -96,7 +96,7 @@ fn read_input(
             files.extend(buffers);
             Source::Geometry(scene)
         }
-        Format::Detour => Source::Navmesh(detour::read(path, bytes, recipe)?),
+        Format::Detour => Source::Navmesh(detour::read(path, bytes, recipe, progress)?),
         Format::Mesh2d => Source::Navmesh(mesh2d::read(path, &text())?),
         Format::GridMap => Source::Navmesh(grid_map::read_map(path, &text(), &recipe.settings)?),
         Format::GridPng => Source::Navmesh(grid_map::read_png(path, bytes, &recipe.settings)?),

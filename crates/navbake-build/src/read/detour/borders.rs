@@ -37,11 +37,20 @@ pub fn snapped_vertices(tiles: &[Tile]) -> Vec<Vec<DVec3>> {
 fn lines(tiles: &[Tile]) -> BTreeMap<(usize, i64), Vec<Vertex>> {
     let mut lines = BTreeMap::<_, Vec<_>>::new();
     for (index, tile) in tiles.iter().enumerate() {
+        let mut borders = BTreeMap::new();
         for edge in tile.ground().iter().flat_map(|poly| poly.edges()) {
             let Some(border) = edge.border() else { continue };
             let near = if border.axis == 0 { tile.header.x } else { tile.header.z };
             let line = (border.axis, i64::from(near.get()) + i64::from(border.is_far));
             lines.entry(line).or_default().extend(edge.ends.map(|vertex| (index, vertex)));
+            borders.insert(line, point(&tile.vertices[edge.ends[0]])[border.axis]);
+        }
+        // A collapsed polygon on the border has corners there that end no border side.
+        let noise = tile.float_noise();
+        for (line @ (axis, _), at) in borders {
+            let is_on_line = |&it: &usize| (point(&tile.vertices[it])[axis] - at).abs() <= noise;
+            let on_line = (0..tile.vertices.len()).filter(is_on_line);
+            lines.entry(line).or_default().extend(on_line.map(|vertex| (index, vertex)));
         }
     }
     lines

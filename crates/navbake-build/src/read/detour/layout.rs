@@ -7,7 +7,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 use zerocopy::little_endian::{F32, I32, U16, U32};
 use zerocopy::{FromBytes, Immutable, KnownLayout};
 
@@ -195,6 +195,7 @@ impl<'a> Tile<'a> {
             .ok_or("its counts do not match its length, with 32-bit or 64-bit references")?;
         tile.check_vertices()?;
         tile.check_polys()?;
+        tile.check_extent()?;
         Ok(tile)
     }
 
@@ -252,6 +253,19 @@ impl<'a> Tile<'a> {
         Ok(())
     }
 
+    /// Refuses ground that is more than the tile's own width outside it. Connections may go anywhere.
+    fn check_extent(&self) -> Checked<()> {
+        let [min, max] = self.header.bounds.each_ref().map(|corner| point(corner).xz());
+        let width = (max - min).max_element();
+        let is_stray = |at: &DVec3| (min - at.xz()).max(at.xz() - max).max_element() > width;
+        let corners = self.ground().iter().flat_map(Poly::edges);
+        let corners = corners.map(|edge| &self.vertices[edge.ends[0]]);
+        match corners.chain(self.detail_vertices).map(point).find(is_stray) {
+            Some(stray) => Err(format!("its vertex at {stray} is far outside its bounds")),
+            None => Ok(()),
+        }
+    }
+
     fn place(&self) -> [i32; 3] {
         [self.header.x, self.header.z, self.header.layer].map(I32::get)
     }
@@ -266,12 +280,20 @@ impl<'a> Tile<'a> {
         &self.polys[..self.header.ground_polys.get() as usize]
     }
 
+    /// How far a few roundings to `f32` may have moved a vertex, which is well under a voxel.
+    pub fn rounding(&self) -> f64 {
+        let [min, max] = self.header.bounds.each_ref().map(point);
+        let size = min.abs().max(max.abs()).with_y(0.0).max_element();
+        self.under_a_voxel(4.0 * size * f64::from(f32::EPSILON))
+    }
+
     /// How far apart two coordinates may be that are meant to be equal. That is what Detour allows
     /// between tiles, or a few roundings far from the origin, but always well under a voxel.
     pub fn float_noise(&self) -> f64 {
-        let [min, max] = self.header.bounds.each_ref().map(point);
-        let rounding = min.abs().max(max.abs()).with_y(0.0).max_element() * f64::from(f32::EPSILON);
-        let noise = (4.0 * rounding).max(0.01);
+        self.under_a_voxel(self.rounding().max(0.01))
+    }
+
+    fn under_a_voxel(&self, noise: f64) -> f64 {
         match f64::from(self.header.cells_per_unit.get()) {
             cells if cells > 0.0 => noise.min(0.4 / cells),
             _ => noise,
