@@ -18,7 +18,6 @@ impl Navmesh<'_> {
         if !(step > 0.0 && step.is_finite() && path.length() / step <= MAX_POINTS) {
             return Err(QueryError::InvalidArgument);
         }
-        let mesh = self.unfiltered();
         let points = &mut path.spare_corners;
         points.clear();
         for (a, b) in path.corners.iter().zip(path.corners.iter().skip(1)) {
@@ -30,16 +29,21 @@ impl Navmesh<'_> {
             let pieces = (from.point.distance(to) / step).ceil() as u32;
             let mut fractions =
                 (1..pieces).map(|piece| f64::from(piece) / f64::from(pieces)).peekable();
-            mesh.trace(from, to, |polygon, until| {
+            let mut add = |polygon, until| {
                 while let Some(fraction) = fractions.next_if(|&fraction| fraction <= until) {
                     let spot = self.on_ground(polygon, from.point.lerp(to, fraction));
                     points.push(self.corner(spot, Slack::Loose));
                 }
-            });
+            };
+            // A leg along barred ground keeps to the open side. One across it, found before a gate
+            // was shut, still gets all its points.
+            if self.trace(from, to, &mut add).wall.is_some() {
+                self.unfiltered().trace(from, to, add);
+            }
         }
         points.extend(path.corners.last());
         path.corners.clone_from(points);
-        path.cursor = 0;
+        (path.cursor, path.sighted) = (0, 0);
         Ok(())
     }
 }

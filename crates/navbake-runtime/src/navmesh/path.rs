@@ -12,6 +12,8 @@ pub struct Path {
     pub(super) corners: Vec<Corner>,
     /// The corner that relaxing looks at next.
     pub(super) cursor: usize,
+    /// The walks that start before this corner have been tried as one straight line.
+    pub(super) sighted: usize,
     pub(super) spare_corners: Vec<Corner>,
     pub(super) portals: Vec<Portal>,
     pub(super) scratch: Scratch,
@@ -71,18 +73,14 @@ impl Path {
     /// The 3D length along the corners, links included.
     pub fn length(&self) -> f32 {
         let point = |[x, y, z]: [f32; 3]| Point { x, y, z };
-        let length = |[a, b]: [&Corner; 2]| point(a.position).distance_3d(point(b.position));
-        self.legs().fold(0.0, |sum, leg| sum + f64::from(length(leg))) as f32
+        let length = |[a, b]: &[Corner; 2]| point(a.position).distance_3d(point(b.position));
+        self.corners.array_windows().fold(0.0, |sum, leg| sum + f64::from(length(leg))) as f32
     }
 
     /// Empties the path, and keeps its memory.
     pub fn clear(&mut self) {
         self.corners.clear();
-        self.cursor = 0;
-    }
-
-    pub(super) fn legs(&self) -> impl Iterator<Item = [&Corner; 2]> {
-        self.corners.iter().zip(self.corners.iter().skip(1)).map(|(a, b)| [a, b])
+        (self.cursor, self.sighted) = (0, 0);
     }
 }
 
@@ -106,9 +104,13 @@ impl<'a> Navmesh<'a> {
 
     /// A path's cost: each walked length times its area's cost, and each link's own.
     pub fn cost(&self, path: &Path) -> Result<f32> {
+        self.cost_along(&path.corners)
+    }
+
+    pub(super) fn cost_along(&self, corners: &[Corner]) -> Result<f32> {
         let mesh = self.unfiltered();
         let mut total = 0.0;
-        for [a, b] in path.legs() {
+        for [a, b] in corners.array_windows() {
             let (from, to) = (self.spot(a.location())?, self.spot(b.location())?);
             total += f64::from(match a.link {
                 Some(link) => self.link_record(link.0)?.cost.get(),

@@ -48,6 +48,8 @@ pub(super) struct Trace {
     pub fraction: f64,
     /// The wall that it met, with the navmesh on its left. At a vertex, the far ends of both walls.
     pub wall: Option<[Point; 2]>,
+    /// The vertex between those two walls.
+    vertex: Option<Point>,
     /// The cost of a unit of the distance covered.
     pub mean_price: f32,
 }
@@ -55,10 +57,13 @@ pub(super) struct Trace {
 /// A line, with distances along and across it scaled by its length.
 struct Line {
     from: Point,
+    to: Point,
     direction: [f64; 2],
     /// The length, squared: where the line ends.
     end: f64,
     tolerance: f64,
+    /// The tolerance, unscaled.
+    blur: f32,
 }
 
 /// Where a line leaves a polygon.
@@ -67,7 +72,31 @@ enum Way {
     Vertex(Point),
 }
 
+/// What a line does after a polygon.
+enum Next {
+    Enters(u32),
+    /// It ends on a wall of this polygon.
+    Ends(u32),
+    Stops([Point; 2]),
+}
+
+impl Trace {
+    /// The wall's normal. At a vertex, that of the wall which the line meets more squarely.
+    fn normal(&self, direction: Point) -> Point {
+        let Some([start, end]) = self.wall else { return Point::default() };
+        let Some(vertex) = self.vertex else { return (end - start).left() };
+        let [a, b] = [vertex - start, end - vertex].map(Point::left);
+        if a.dot(direction) <= b.dot(direction) { a } else { b }
+    }
+}
+
 impl Line {
+    /// Rounding turns a short line that runs along a wall, and the wall's far end then seems to
+    /// be across it. So the end of the line is tested against the wall too.
+    #[inline]
+    fn ends_on(&self, wall: &Edge) -> bool {
+        self.to.onto_segment(wall.start, wall.end).distance(self.to) <= self.blur
+    }
     /// How far to the left of the line a point is, and how far along it.
     #[inline]
     fn measure(&self, point: Point) -> (f64, f64) {
@@ -88,9 +117,8 @@ impl Navmesh<'_> {
             None if self.is_floor_of(trace.polygon, to) => RayOutcome::Clear,
             None => RayOutcome::OtherFloor,
         };
-        let normal = trace.wall.map_or_else(Point::default, |[start, end]| (end - start).left());
-        let normal = self.callers_axes(normal);
-        Ok(Ray { outcome, fraction: trace.fraction as f32, end: self.location(end), normal })
+        let normal = self.callers_axes(trace.normal(to - from.point));
+        Ok(Ray { outcome, fraction: trace.fraction.abs() as f32, end: self.location(end), normal })
     }
 
     /// Whether a line that met no wall ended on the floor of `to`.
@@ -104,50 +132,83 @@ impl Navmesh<'_> {
     /// Follows a line, and tells `visit` each polygon with the fraction at which the line leaves it.
     #[inline]
     pub(super) fn trace(&self, from: Spot, to: Point, mut visit: impl FnMut(u32, f64)) -> Trace {
-        let direction @ [x, z] = from.point.to(to);
-        let end = x * x + z * z;
-        let mut trace = Trace { polygon: from.polygon, fraction: 0.0, wall: None, mean_price: 0.0 };
-        let mut price = 0.0;
-        let mut pass = |trace: &mut Trace, fraction: f64| {
-            let fraction = fraction.max(trace.fraction);
-            price += (fraction - trace.fraction) * f64::from(self.price(trace.polygon));
-            trace.fraction = fraction;
-            visit(trace.polygon, fraction);
+        let line = self.line(from.point, to);
+        let (mut polygon, mut fraction, mut price) = (from.polygon, 0.0, 0.0);
+        // A line crosses a polygon once. Coming back to a landmark, as in Brent's test, is damage.
+        let (mut landmark, mut crossed) = (polygon, 0u64);
+        let (wall, vertex) = loop {
+            let way = self.way_out(polygon, &line);
+            let along = way.as_ref().map_or(0.0, |&(along, _)| along);
+            let next = match &way {
+                _ if along >= line.end - line.tolerance => Next::Ends(polygon),
+                Some((_, Way::Side(Edge { beyond: Some(next), .. }))) => Next::Enters(*next),
+                Some((_, Way::Side(wall))) if line.ends_on(wall) => Next::Ends(polygon),
+                Some((_, Way::Side(wall))) => Next::Stops([wall.start, wall.end]),
+                Some((_, Way::Vertex(vertex))) => self.turn(polygon, *vertex, along, &line),
+                None => Next::Stops([from.point; 2]),
+            };
+            let vertex = if let Some((_, Way::Vertex(vertex))) = way { Some(vertex) } else { None };
+            let mut until = (along / line.end).max(fraction);
+            if let Next::Ends(last) = next {
+                if last != polygon {
+                    price += self.toll(polygon, [fraction, until], true, &line);
+                    visit(polygon, until);
+                    (polygon, fraction) = (last, until);
+                }
+                until = 1.0;
+            }
+            price += self.toll(polygon, [fraction, until], vertex.is_some(), &line);
+            visit(polygon, until);
+            fraction = until;
+            match next {
+                Next::Enters(next) if next != landmark => polygon = next,
+                Next::Enters(_) => break (Some([from.point; 2]), None),
+                Next::Ends(_) => break (None, None),
+                Next::Stops(wall) => break (Some(wall), vertex),
+            }
+            crossed += 1;
+            if crossed.is_power_of_two() {
+                landmark = polygon;
+            }
         };
+        Trace { polygon, fraction, wall, vertex, mean_price: price as f32 }
+    }
+
+    #[inline]
+    fn line(&self, from: Point, to: Point) -> Line {
+        let direction @ [x, z] = from.to(to);
+        let end = x * x + z * z;
         // A target far outside the navmesh must not blur the walls.
         let inside = |at: f32, min: f32, max: f32| at.max(min).min(max);
         let (min, max) = (Point::from(&self.header.min), Point::from(&self.header.max));
         let reached =
             Point { x: inside(to.x, min.x, max.x), z: inside(to.z, min.z, max.z), y: 0.0 };
-        let tolerance = self.tolerance(from.point).max(self.tolerance(reached));
-        let line =
-            Line { from: from.point, direction, end, tolerance: f64::from(tolerance) * end.sqrt() };
+        let blur = self.tolerance(from).max(self.tolerance(reached));
+        Line { from, to, direction, end, tolerance: f64::from(blur) * end.sqrt(), blur }
+    }
 
-        // A line crosses a polygon once, so only damage uses up the count.
-        for _ in 0..=self.polygon_count() {
-            let way = self.way_out(trace.polygon, &line);
-            let along = way.as_ref().map_or(0.0, |&(along, _)| along);
-            let in_side =
-                |edge: &Edge| to.onto_segment(edge.start, edge.end).distance(to) <= tolerance;
-            if along >= line.end - line.tolerance
-                || matches!(&way, Some((_, Way::Side(edge))) if edge.beyond.is_none() && in_side(edge))
-            {
-                pass(&mut trace, 1.0);
-                trace.mean_price = price as f32;
-                return trace;
-            }
-            pass(&mut trace, along / line.end);
-            let next = match way {
-                Some((_, Way::Side(edge))) => edge.beyond.ok_or([edge.start, edge.end]),
-                Some((_, Way::Vertex(vertex))) => self.turn(trace.polygon, vertex, along, &line),
-                None => Err([from.point; 2]),
-            };
-            match next {
-                Ok(polygon) => trace.polygon = polygon,
-                Err(wall) => return Trace { wall: Some(wall), mean_price: price as f32, ..trace },
+    /// The price of a stretch of the line times its share of the line.
+    ///
+    /// A path that goes round dear ground runs along its border, and pays for the cheaper side.
+    #[inline]
+    fn toll(&self, polygon: u32, [from, to]: [f64; 2], grazes: bool, line: &Line) -> f64 {
+        let price = self.price(polygon);
+        let mut toll = (to - from) * f64::from(price);
+        if grazes && self.is_priced() {
+            for edge in self.unfiltered().edges(polygon) {
+                let saving = edge.beyond.map_or(0.0, |beyond| price - self.price(beyond));
+                let [a, b] = [edge.start, edge.end].map(|end| line.measure(end).1 / line.end);
+                let shared = [a.min(b).max(from), a.max(b).min(to)];
+                let on_side = |&fraction: &f64| {
+                    let point = line.from.lerp(line.to, fraction);
+                    point.onto_segment(edge.start, edge.end).distance(point) <= line.blur
+                };
+                if saving > 0.0 && shared[0] < shared[1] && shared.iter().all(on_side) {
+                    toll -= (shared[1] - shared[0]) * f64::from(saving);
+                }
             }
         }
-        Trace { wall: Some([from.point; 2]), ..trace }
+        toll
     }
 
     /// How far along the line it leaves a polygon, and by what. `None` if it misses the polygon.
@@ -171,13 +232,7 @@ impl Navmesh<'_> {
     }
 
     /// Turns both ways round a vertex, to the polygon that the line goes on through or to two walls.
-    fn turn(
-        &self,
-        polygon: u32,
-        vertex: Point,
-        along: f64,
-        line: &Line,
-    ) -> Result<u32, [Point; 2]> {
+    fn turn(&self, polygon: u32, vertex: Point, along: f64, line: &Line) -> Next {
         let goes_on = |polygon| self.way_out(polygon, line).is_some_and(|(next, _)| next > along);
         let mut walls = [vertex; 2];
         for (wall, leaving) in walls.iter_mut().zip([false, true]) {
@@ -191,8 +246,9 @@ impl Navmesh<'_> {
                 };
                 match edge.beyond {
                     Some(next) if next == polygon => break,
-                    Some(next) if goes_on(next) => return Ok(next),
+                    Some(next) if goes_on(next) => return Next::Enters(next),
                     Some(next) => at = next,
+                    None if line.ends_on(&edge) => return Next::Ends(at),
                     None => {
                         *wall = ends(&edge)[1];
                         break;
@@ -200,7 +256,7 @@ impl Navmesh<'_> {
                 }
             }
         }
-        Err(walls)
+        Next::Stops(walls)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Shortening a path one corner at a time.
 //!
-//! Each step looks at a corner and its two neighbours. It drops the corner if they see each other,
+//! Each walk is first tried as one straight line, since a row of posts may hide that from any three
+//! corners. After that, each step looks at a corner and its two neighbours. It drops the corner if they see each other,
 //! and otherwise wraps a string round the walls inside their triangle. A ray checks every new leg.
 
 use super::point::Point;
@@ -29,6 +30,14 @@ struct Detour {
     len: usize,
 }
 
+impl Path {
+    /// Whether the cursor is at the start of the path or at the end of a link.
+    fn starts_walk(&self) -> bool {
+        let before = self.cursor.checked_sub(1).and_then(|before| self.corners.get(before));
+        before.is_none_or(|corner| corner.link.is_some())
+    }
+}
+
 impl Navmesh<'_> {
     /// Shortens a path by looking at up to `budget` corners, and says whether it is finished.
     ///
@@ -38,12 +47,19 @@ impl Navmesh<'_> {
         self.check_path(path)?;
         let mut budget = budget;
         while let Some([a, b, c]) = path.corners.get(path.cursor..).and_then(<[_]>::first_chunk) {
-            if b.slack == Slack::None || a.link.is_some() || b.link.is_some() {
+            let is_walk = a.link.is_none() && b.link.is_none();
+            let is_new_walk = is_walk && path.cursor >= path.sighted && path.starts_walk();
+            if !is_new_walk && (!is_walk || b.slack == Slack::None) {
                 path.cursor += 1;
                 continue;
             }
             let Some(left) = budget.checked_sub(1) else { return Ok(false) };
             budget = left;
+            if is_new_walk {
+                path.sighted = path.cursor + 1;
+                self.straighten_walk(path)?;
+                continue;
+            }
             let spots =
                 [self.spot(a.location())?, self.spot(b.location())?, self.spot(c.location())?];
             match self.shortcut(spots, b.slack) {
@@ -80,17 +96,25 @@ impl Navmesh<'_> {
     /// Takes a straight line instead of a path that bends only where tiles or polygons meet.
     #[inline]
     pub(super) fn straighten_open_ground(&self, path: &mut Path) -> Result<()> {
-        if let [first, between @ .., last] = path.corners.as_slice()
-            && !between.is_empty()
-            && first.link.is_none()
-            && between.iter().all(|corner| corner.slack == Slack::Loose)
-        {
-            let (from, to) = (self.spot(first.location())?, self.spot(last.location())?);
-            let trace = self.trace(from, to.point, |_, _| ());
-            let cost = from.point.distance_3d(to.point) * trace.mean_price;
-            if self.arrived(&trace, to) && (!self.is_priced() || cost <= self.cost(path)?) {
-                path.corners.drain(1..=between.len());
+        match path.corners.as_slice() {
+            [_, between @ .., _] if between.iter().all(|corner| corner.slack == Slack::Loose) => {
+                self.straighten_walk(path)
             }
+            _ => Ok(()),
+        }
+    }
+
+    /// Makes one line of the walk that starts at the cursor, if that is clear and costs no more.
+    #[inline]
+    fn straighten_walk(&self, path: &mut Path) -> Result<()> {
+        let rest = path.corners.get(path.cursor..).unwrap_or_default();
+        let walk = rest.split_inclusive(|corner| corner.link.is_some()).next().unwrap_or_default();
+        let [first, _, .., last] = walk else { return Ok(()) };
+        let (from, to) = (self.spot(first.location())?, self.spot(last.location())?);
+        let trace = self.trace(from, to.point, |_, _| ());
+        let cost = from.point.distance_3d(to.point) * trace.mean_price;
+        if self.arrived(&trace, to) && (!self.is_priced() || cost <= self.cost_along(walk)?) {
+            path.corners.drain(path.cursor + 1..path.cursor + walk.len() - 1);
         }
         Ok(())
     }
@@ -126,9 +150,9 @@ impl Navmesh<'_> {
                 let margin = if detour.len == 0 {
                     -f32::EPSILON * old
                 } else {
-                    self.tolerance(b.point) + 1e-5 * old
+                    self.tolerance(b.point).max(f32::MIN_POSITIVE) + 1e-5 * old
                 };
-                return (cost + margin <= old).then_some(detour);
+                return (cost >= 0.0 && cost + margin <= old).then_some(detour);
             }
             from = Spot { polygon: trace.polygon, ..target };
             *detour.corners.get_mut(detour.len)? = from;
