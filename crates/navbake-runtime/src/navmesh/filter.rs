@@ -1,6 +1,6 @@
 //! Shut gates, and the areas and link kinds that an agent keeps off.
 
-use super::Navmesh;
+use super::{AreaId, Navmesh};
 use crate::QueryError;
 use crate::error::Result;
 use crate::names::Names;
@@ -114,7 +114,20 @@ impl<'a> Navmesh<'a> {
 
     #[inline]
     pub(super) fn may_enter(&self, from: u32, to: u32) -> bool {
-        !self.is_barred(to) || self.class_index(from) == self.class_index(to)
+        !self.is_barred(to) || self.is_no_more_barred(from, to)
+    }
+
+    /// Whether all that bars `to` bars `from` too, so that the move is part of a way out.
+    #[cold]
+    fn is_no_more_barred(&self, from: u32, to: u32) -> bool {
+        let Some(filter) = self.filter else { return true };
+        let [AreaId(old), AreaId(new)] = [from, to].map(|polygon| self.area_id(polygon));
+        let gates = |polygon| self.class_gates(self.class_index(polygon));
+        let mut shut = gates(to).filter(|&gate| is_set(&filter.shut_gates, gate as usize));
+        // Both lists are in the map file's order, so one pass compares them.
+        let mut behind = gates(from);
+        (old == new || !is_set(&filter.forbidden_areas, new as usize))
+            && shut.all(|gate| behind.any(|other| other == gate))
     }
 
     #[inline]

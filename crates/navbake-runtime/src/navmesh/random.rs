@@ -35,8 +35,7 @@ impl Navmesh<'_> {
             let (z, x) = (turn * std::f32::consts::TAU).sin_cos();
             point = centre.point + Point { x, y: 0.0, z } * (radius.min(span) * area.sqrt());
             let mut floors = self.floors_at(point).filter(within);
-            if let Some(spot) = floors.find(|spot| self.walks_within(centre, spot.polygon, radius))
-            {
+            if let Some(spot) = floors.find(|spot| self.walks_within(centre, *spot, radius)) {
                 return Ok(self.location(spot));
             }
         }
@@ -45,11 +44,13 @@ impl Navmesh<'_> {
         Ok(self.location(Some(end).filter(within).unwrap_or(centre)))
     }
 
-    /// Whether the route to a polygon is a walk whose every portal touches the circle.
-    fn walks_within(&self, centre: Spot, goal: u32, radius: f32) -> bool {
-        let mut walk = self.tables.walk(centre.polygon, goal);
+    /// Whether the route to a spot is a walk whose every portal touches the circle, or the spot is
+    /// in sight: a cheap link or dear ground takes the route away from a walk that can be made.
+    fn walks_within(&self, centre: Spot, goal: Spot, radius: f32) -> bool {
+        let mut walk = self.tables.walk(centre.polygon, goal.polygon);
         let near = |step| self.portal(&step).touches(centre.point, radius);
         walk.all(|step| step.exit.link().is_none() && self.may_take(&step) && near(step))
             && walk.outcome().is_ok()
+            || self.arrived(&self.trace(centre, goal.point, |_, _| ()), goal)
     }
 }
