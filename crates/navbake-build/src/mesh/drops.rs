@@ -23,6 +23,10 @@ const EXTRA_VOXELS_OUT: u32 = 6;
 /// wall than the radius, and a box's corners reach past the agent's circle.
 const BODY: f64 = 0.7;
 
+/// A mesh's lengths are whole voxels. Limits are kept this far off those, as a share of a voxel or
+/// of themselves, so that rounding never decides and a level that is moved keeps its drops.
+const HAIR: f64 = 1e-4;
+
 /// Lengths are in the input's units.
 struct Finder<'a> {
     mesh: &'a Mesh,
@@ -30,6 +34,8 @@ struct Finder<'a> {
     polygons: BoxIndex,
     triangles: BoxIndex,
     gates: Vec<[DVec3; 2]>,
+    /// The boxes of unwalkable areas, which stand as walls do.
+    fences: Vec<[DVec3; 2]>,
     radius: f64,
     height: f64,
     climb: f64,
@@ -54,7 +60,7 @@ impl Mesh {
             return;
         }
         progress.stage("finding drops", self.polygons.len() as u64);
-        let stride = settings.units(radius.max(0.5));
+        let stride = settings.units(radius.max(0.5)) * (1.0 + HAIR);
         let (polygons, triangles) = rayon::join(
             || BoxIndex::of_polygons(self),
             || {
@@ -63,17 +69,21 @@ impl Mesh {
                 )
             },
         );
+        // Both floors' heights are rounded to voxels.
+        let rounding = (0.5 + HAIR) * settings.cell_height;
         let finder = Finder {
             mesh: self,
             scene,
             polygons,
             triangles,
             gates: recipe.gates.iter().map(|gate| gate.volume.to_bake(settings.up)).collect(),
+            fences: (recipe.areas.iter().filter(|area| !area.walkable))
+                .filter_map(|area| Some(area.volume?.to_bake(settings.up)))
+                .collect(),
             radius: settings.units(radius),
-            height: settings.units(settings.height),
-            climb: settings.units(settings.climb),
-            // Both floors' heights are rounded to voxels.
-            max_drop: settings.units(settings.max_drop + settings.cell_height / 2.0),
+            height: settings.units(settings.height) * (1.0 - HAIR),
+            climb: settings.units(settings.climb + HAIR * settings.cell_height),
+            max_drop: settings.units(settings.max_drop + rounding),
             voxel: settings.units(settings.cell_size),
             kerb: settings.units((settings.climb / 2.0).max(1.5 * settings.cell_height)),
             probe_spacing: PROBE_SPACING * stride,
@@ -86,10 +96,9 @@ impl Mesh {
             })
             .collect();
 
-        let max_climb_up = settings.units(settings.max_climb_up + settings.cell_height / 2.0);
-        for [from, to] in
-            thin_out(found, DROP_SPACING * stride, settings.units(settings.height) / 2.0)
-        {
+        let max_climb_up = settings.units(settings.max_climb_up + rounding);
+        let storey = finder.height / 2.0;
+        for [from, to] in thin_out(found, DROP_SPACING * stride, storey) {
             let cost = from.position.distance(to.position) + settings.units(settings.drop_cost);
             let drop = Link { from, to, cost, kind: "drop".into(), id: None };
             if from.position.y - to.position.y <= max_climb_up {
@@ -121,7 +130,8 @@ impl Finder<'_> {
     /// The nearest landing that can be reached by stepping straight out.
     fn landing(&self, from: Spot, out: DVec2) -> Option<Spot> {
         let top = from.position;
-        let distance = |voxels: u32| 2.0 * self.radius + f64::from(voxels + 1) * self.voxel;
+        let distance =
+            |voxels: u32| 2.0 * self.radius + (f64::from(voxels + 1) + HAIR) * self.voxel;
         let at = |distance: f64, y: f64| (top + DVec3::new(out.x, 0.0, out.y) * distance).with_y(y);
         let region = [
             at(distance(0), top.y + self.climb),
@@ -153,7 +163,7 @@ impl Finder<'_> {
                 return None;
             }
             if self.is_clear(top, out, down) {
-                return (!self.skips_a_gate(from, to)).then_some(to);
+                return (!self.skips_a_box(from, to)).then_some(to);
             }
         }
         None
@@ -173,21 +183,22 @@ impl Finder<'_> {
         })
     }
 
-    /// Whether the way passes through a gate that covers neither end, and so could not stop it.
-    fn skips_a_gate(&self, from: Spot, to: Spot) -> bool {
+    /// Whether the way passes through a fence, or a gate that covers neither end and so could not stop it.
+    fn skips_a_box(&self, from: Spot, to: Spot) -> bool {
         let covers =
             |gate, end: Spot| self.mesh.polygons[end.polygon as usize].gates.contains(&gate);
+        let gates = (self.gates.iter().zip(0..))
+            .filter(|&(_, gate)| !covers(gate, from) && !covers(gate, to))
+            .map(|(volume, _)| volume);
         let start = from.position + DVec3::Y * self.kerb;
         let over = to.position.with_y(start.y);
-        self.gates.iter().zip(0..).any(|(&volume, gate)| {
-            let crosses = |leg: [DVec3; 2]| {
-                let mut leg = leg.to_vec();
+        let mut leg = Vec::new();
+        gates.chain(&self.fences).any(|&volume| {
+            [[start, over], [over, to.position]].into_iter().any(|ends| {
+                leg.extend(ends);
                 clip(&mut leg, volume);
                 !leg.is_empty()
-            };
-            !covers(gate, from)
-                && !covers(gate, to)
-                && (crosses([start, over]) || crosses([over, to.position]))
+            })
         })
     }
 }
