@@ -51,6 +51,6 @@ impl Navmesh<'_> {
         let near = |step| self.portal(&step).touches(centre.point, radius);
         walk.all(|step| step.exit.link().is_none() && self.may_take(&step) && near(step))
             && walk.outcome().is_ok()
-            || self.arrived(&self.trace(centre, goal.point, |_, _| ()), goal)
+            || self.walk_to(centre, goal).is_some()
     }
 }

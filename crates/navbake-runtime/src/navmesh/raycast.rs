@@ -129,6 +129,12 @@ impl Navmesh<'_> {
                 || (height(trace.polygon) - height(to.polygon)).abs() <= self.step())
     }
 
+    /// The polygon that a straight walk ends on, if it gets to `to`.
+    pub(super) fn walk_to(&self, from: Spot, to: Spot) -> Option<u32> {
+        let trace = self.trace(from, to.point, |_, _| ());
+        self.arrived(&trace, to).then_some(trace.polygon)
+    }
+
     /// Follows a line, and tells `visit` each polygon with the fraction at which the line leaves it.
     #[inline]
     pub(super) fn trace(&self, from: Spot, to: Point, mut visit: impl FnMut(u32, f64)) -> Trace {

@@ -76,11 +76,18 @@ impl Navmesh<'_> {
     /// [`QueryError::Blocked`]. After an error the path is empty.
     pub fn path_from_points(&self, points: &[[f32; 3]], path: &mut Path) -> Result<()> {
         path.clear();
-        let mut last: Option<Spot> = None;
         let added = points.iter().try_for_each(|&position| {
-            let spot = self.snap(self.point(position)?)?;
-            if let Some(last) = last.replace(spot) {
-                if !self.arrived(&self.trace(last, spot.point, |_, _| ()), spot) {
+            let mut spot = self.snap(self.point(position)?)?;
+            if let Some(&last) = path.corners.last() {
+                let last = self.spot(last.location())?;
+                // Where two walls touch, a point lies on both sides. The legs say which is meant.
+                if let Some(polygon) = self.walk_to(last, spot) {
+                    spot.polygon = polygon;
+                } else if let [first] = path.corners.as_mut_slice()
+                    && let Some(polygon) = self.walk_to(spot, last)
+                {
+                    *first = self.corner(Spot { polygon, ..last }, Slack::Loose);
+                } else {
                     return Err(QueryError::Blocked);
                 }
                 if last.point.same_place(spot.point) {

@@ -54,27 +54,44 @@ impl Navmesh<'_> {
     ) -> Result<Steering> {
         let (point, goal) = (self.point(position)?, self.spot(goal)?);
         let last = last.and_then(|polygon| self.index(polygon).ok());
-        if let Some(polygon) = last
-            && let Ok(Some(steering)) = self.steer_from(Spot { polygon, point }, goal, scratch)
-        {
-            return Ok(steering);
+        let mut resume = |catch_up| {
+            let polygon = last?;
+            let steered = self.steer_from(Spot { polygon, point }, goal, catch_up, scratch);
+            // An error stands only if the agent is where it was, and then spares a second search.
+            steered.transpose().filter(|steered| steered.is_ok() || self.stands_on(polygon, point))
+        };
+        if let Some(steered) = resume(CATCH_UP) {
+            return steered;
         }
-        self.steer_from(self.snap_start(point)?, goal, scratch)?.ok_or(QueryError::OffMesh)
+        let here = self.snap_start(point)?;
+        // A long stride ends on a corner, which several polygons hold. Only the route's own is
+        // sure to be nearer to the goal.
+        if last.is_some()
+            && self
+                .ring(here.polygon)
+                .corners()
+                .any(|at| at.distance(point) <= self.tolerance(point))
+            && let Some(steered) = resume(2 * LOOK_AHEAD)
+        {
+            return steered;
+        }
+        self.steer_from(here, goal, CATCH_UP, scratch)?.ok_or(QueryError::OffMesh)
     }
 
-    /// `None` if the agent is neither on its polygon nor on the next few of the route.
+    /// `None` if the agent is neither on its polygon nor on the next `catch_up` of the route.
     #[inline]
     fn steer_from(
         &self,
         agent: Spot,
         goal: Spot,
+        catch_up: usize,
         scratch: &mut Scratch,
     ) -> Result<Option<Steering>> {
         if self.tables_are_barred(agent.polygon, goal.polygon) {
             self.search_polygons(agent.polygon, goal.polygon, scratch)?;
-            self.follow(agent, scratch.route(), goal)
+            self.follow(agent, scratch.route(), goal, catch_up)
         } else {
-            self.follow(agent, self.tables.walk(agent.polygon, goal.polygon), goal)
+            self.follow(agent, self.tables.walk(agent.polygon, goal.polygon), goal, catch_up)
         }
     }
 
@@ -84,9 +101,10 @@ impl Navmesh<'_> {
         agent: Spot,
         mut steps: impl Iterator<Item = Step>,
         goal: Spot,
+        catch_up: usize,
     ) -> Result<Option<Steering>> {
         let mut polygon = agent.polygon;
-        for _ in 0..=CATCH_UP {
+        for _ in 0..=catch_up {
             if self.stands_on(polygon, agent.point) {
                 return self.aim(Spot { polygon, ..agent }, steps, goal).map(Some);
             }
