@@ -98,7 +98,7 @@ impl Mesh {
 
         let max_climb_up = settings.units(settings.max_climb_up + rounding);
         let storey = finder.height / 2.0;
-        for [from, to] in thin_out(found, DROP_SPACING * stride, storey) {
+        for [from, to] in thin_out(found, &self.pieces(), DROP_SPACING * stride, storey) {
             let cost = from.position.distance(to.position) + settings.units(settings.drop_cost);
             let drop = Link { from, to, cost, kind: "drop".into(), id: None };
             if from.position.y - to.position.y <= max_climb_up {
@@ -106,6 +106,23 @@ impl Mesh {
             }
             self.links.push(drop);
         }
+    }
+
+    /// For each polygon, the first of those that it can walk to whichever gates are shut.
+    fn pieces(&self) -> Vec<u32> {
+        let mut pieces = vec![u32::MAX; self.polygons.len()];
+        let mut pending = Vec::new();
+        for (polygon, first) in self.polygons.iter().zip(0..) {
+            pending.push(first);
+            while let Some(index) = pending.pop().map(|index: u32| index as usize) {
+                let next = &self.polygons[index];
+                if pieces[index] == u32::MAX && next.gates == polygon.gates {
+                    pieces[index] = first;
+                    pending.extend(next.corners.iter().filter_map(|corner| corner.beyond));
+                }
+            }
+        }
+        pieces
     }
 }
 
@@ -203,11 +220,14 @@ impl Finder<'_> {
     }
 }
 
-/// Keeps a drop unless one that is kept already starts and lands near it, on the same two floors.
-fn thin_out(drops: Vec<[Spot; 2]>, spacing: f64, storey: f64) -> Vec<[Spot; 2]> {
+/// Keeps a drop unless one that is kept already starts and lands near it, on the same two pieces
+/// of ground. So no ledge loses its only way down to a neighbour behind a wall.
+fn thin_out(drops: Vec<[Spot; 2]>, pieces: &[u32], spacing: f64, storey: f64) -> Vec<[Spot; 2]> {
     let near = |a: Spot, b: Spot| {
         let offset = a.position - b.position;
-        offset.xz().length() < spacing && offset.y.abs() < storey
+        pieces[a.polygon as usize] == pieces[b.polygon as usize]
+            && offset.xz().length() < spacing
+            && offset.y.abs() < storey
     };
     let mut kept: Vec<[Spot; 2]> = Vec::new();
     let mut squares: HashMap<I64Vec2, Vec<usize>> = HashMap::new();
