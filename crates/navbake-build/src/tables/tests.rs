@@ -1,1 +1,104 @@
+//! For all pairs of random meshes and directed graphs, the hops arrive exactly when a search does.
 
+use fastrand::Rng;
+use glam::DVec3;
+use navbake_runtime::format::{Level, tag};
+use navbake_runtime::{Blob, Navmesh, Polygon, QueryError};
+
+use super::Shape;
+use crate::bake::bake_mesh;
+use crate::mesh::{Link, Mesh, Spot};
+use crate::patch::{self, Area, Corner, Patch, Side};
+use crate::write::Traits;
+use crate::{AreaSpec, Recipe, Silent};
+
+/// Squares on up to three storeys. Those that touch are joined, unless they are shrunk.
+fn random_mesh(rng: &mut Rng, shrunk: bool) -> Mesh {
+    let (width, storeys, share) = (rng.u32(3..70), rng.u32(1..4), 0.55 + 0.45 * rng.f64());
+    let size = if shrunk { 0.5 } else { 1.0 };
+    let mut polygons = Vec::new();
+    for at in 0..280 {
+        let [y, x, z] =
+            [at % storeys * 9, at / storeys % width, at / storeys / width].map(f64::from);
+        let corner = |[dx, dz]: [f64; 2]| Corner {
+            position: DVec3::new(x + dx, y, z + dz),
+            side: Side::Seam,
+        };
+        let corners = [[0.0, 0.0], [size, 0.0], [size, size], [0.0, size]].map(corner).into();
+        let area = if rng.u8(..4) == 0 { Area::Spec(rng.u16(..2)) } else { Area::Plain };
+        if rng.f64() < share {
+            polygons.push(patch::Polygon { corners, area, ..Default::default() });
+        }
+    }
+    let mut mesh = Mesh::stitch(vec![Patch { polygons }], 0.5);
+    let count = mesh.polygons.len();
+    for _ in 0..if shrunk { rng.usize(count..3 * count) } else { rng.usize(..40) } {
+        let from = rng.usize(..count);
+        let to = (from
+            + if rng.u8(..8) == 0 { rng.usize(..count) } else { count + rng.usize(..9) - 4 })
+            % count;
+        let [from, to] = [from, to].map(|index| {
+            let polygon = &mesh.polygons[index];
+            Spot { polygon: index as u32, position: polygon.ground_at(polygon.centroid()) }
+        });
+        let cost = [0.0, 1.0, 50.0][rng.usize(..3)] * rng.f64();
+        mesh.links.push(Link { from, to, cost, kind: "jump".into(), id: None });
+    }
+    mesh
+}
+
+fn check_all_pairs(mesh: &Navmesh, seed: u64) {
+    let place = |polygon: Polygon| polygon.index() as usize;
+    let neighbours = |polygon| mesh.sides(polygon).unwrap().flat_map(|side| side.neighbour);
+    let mut exits: Vec<Vec<Polygon>> = mesh.polygons().map(|p| neighbours(p).collect()).collect();
+    mesh.links().for_each(|link| exits[place(link.from.polygon)].push(link.to.polygon));
+    for from in mesh.polygons() {
+        let (mut reached, mut pending) = (vec![false; exits.len()], vec![from]);
+        while let Some(polygon) = pending.pop() {
+            if !std::mem::replace(&mut reached[place(polygon)], true) {
+                pending.extend(&exits[place(polygon)]);
+            }
+        }
+        for goal in mesh.polygons() {
+            let case = (seed, from, goal);
+            assert_eq!(mesh.reachable(from, goal), Ok(reached[place(goal)]), "{case:?}");
+            let mut at = from;
+            for hop in mesh.corridor(from, goal).unwrap() {
+                assert_eq!(hop.map(Some), mesh.next_hop(at, goal), "{case:?}");
+                let Ok(hop) = hop else {
+                    assert_eq!((hop, at), (Err(QueryError::Unreachable), from), "{case:?}");
+                    break;
+                };
+                assert!(exits[place(at)].contains(&hop.polygon), "{case:?}");
+                at = hop.polygon;
+            }
+            assert_eq!(at == goal, reached[place(goal)], "{case:?}");
+        }
+    }
+}
+
+#[test]
+fn hops_arrive_exactly_when_a_plain_search_does() {
+    let mut depths = std::collections::BTreeSet::new();
+    for seed in 0..60 {
+        let mut rng = Rng::with_seed(seed);
+        let mesh = random_mesh(&mut rng, seed % 3 == 0);
+        let mut recipe = Recipe::new([""; 0]);
+        recipe.areas = vec![AreaSpec::new("road", 0.2), AreaSpec::new("swamp", 30.0)];
+        recipe.settings.grid_size =
+            [None, Some(0.7), Some(2.0), Some(3.0), Some(99.0)][rng.usize(..5)];
+        let regions = Shape {
+            entries_a_node: 0,
+            growth: rng.u32(2..4),
+            reach: rng.u32(1..3),
+            ..Shape::default()
+        };
+        let shape = if seed % 4 == 0 { Shape::default() } else { regions };
+        let traits = Traits { flat: false, climb: 0.5, radius: None };
+        let bytes = bake_mesh(mesh, &recipe, traits, shape, &Silent).unwrap();
+        let blob = Blob::new(&bytes).unwrap();
+        depths.insert(blob.records::<Level>(tag::LEVELS).unwrap().len());
+        check_all_pairs(&blob.navmesh().unwrap(), seed);
+    }
+    assert_eq!(depths, [1, 2, 3, 4].into(), "the cases should try every number of levels");
+}

@@ -1,0 +1,14 @@
+//! Bakes small generated levels, and checks what the runtime answers from the blobs.
+
+mod blobs;
+mod boxes;
+mod damage;
+mod drops;
+mod every_query;
+mod filters;
+mod grid_maps;
+mod level;
+mod pitfalls;
+mod properties;
+mod route_graphs;
+mod samples;

@@ -1,0 +1,89 @@
+//! An agent that does what `steer` says.
+
+use fastrand::Rng;
+use glam::Vec3;
+use navbake_runtime::{Location, Path, QueryError, Scratch, Target};
+
+use super::Trial;
+
+impl Trial<'_> {
+    pub(super) fn steering(&self, from: Location, to: Location, reached: &[bool], rng: &mut Rng) {
+        let mut path = Path::new();
+        if !reached[to.polygon.index() as usize] {
+            let steered =
+                self.mesh.steer(from.position, Some(from.polygon), to, &mut Scratch::new());
+            let refused = steered == Err(QueryError::Unreachable);
+            self.expect(refused, "steering knows an unreachable goal", (from, to, steered));
+        } else if self.mesh.find_path_between(from, to, &mut path).is_ok() {
+            let metre = self.mesh.units_per_metre();
+            // Under a filter each tick may search, so there are fewer.
+            let least = path.length() / if self.bans.is_empty() { 300.0 } else { 30.0 };
+            let stride = [0.1, 1.5, f32::INFINITY].map(|stride| least.max(stride * metre));
+            let wander = if rng.bool() { 0 } else { 20 };
+            self.chase(from, to, stride[rng.usize(..3)], wander, rng);
+        }
+    }
+
+    /// The goal moves about for `wander` ticks, and the agent must then get to it.
+    fn chase(&self, from: Location, mut goal: Location, stride: f32, wander: usize, rng: &mut Rng) {
+        let (mut agent, mut scratch) = (from, Scratch::new());
+        // The polygons that the agent has left since the goal stopped.
+        let mut left = Vec::new();
+        for tick in 0..3000 {
+            if tick < wander {
+                let by = Vec3::new(rng.f32() - 0.5, 0.0, rng.f32() - 0.5);
+                goal = self
+                    .mesh
+                    .move_along(goal, self.moved(goal.position, by), &mut scratch)
+                    .unwrap();
+            }
+            // The agent's polygon is a tick old, so it may still be from the way to the last goal.
+            if tick <= wander {
+                left.clear();
+            }
+            let case = (from, goal, stride, agent);
+            let steered = self.mesh.steer(agent.position, Some(agent.polygon), goal, &mut scratch);
+            let Ok(steering) = steered else {
+                self.expect(false, "steering goes on to the end", (case, steered));
+                return;
+            };
+            if steering.polygon != agent.polygon {
+                // On their border, either of two polygons will do.
+                let old = self.mesh.closest_point_on(agent.polygon, agent.position).unwrap();
+                let onward = !left.contains(&steering.polygon)
+                    || self.place(old.position).distance(self.place(agent.position)) <= self.blur;
+                if !self.expect(onward, "an agent never turns back", case) {
+                    return;
+                }
+                left.push(agent.polygon);
+            }
+            agent.polygon = steering.polygon;
+            let ray = self.mesh.raycast(agent, steering.corner).unwrap();
+            if !self.expect(ray.is_clear(), "the corner is in sight", (case, steering, ray)) {
+                return;
+            }
+
+            let toward = Vec3::from(steering.corner) - Vec3::from(agent.position);
+            if toward.length() > stride {
+                let next = Vec3::from(agent.position) + toward.normalize() * stride;
+                // As a game does, the agent keeps to the ground by itself.
+                agent.position =
+                    self.mesh.move_along(agent, next.into(), &mut scratch).unwrap().position;
+                continue;
+            }
+            let stands = self.place(agent.position) == self.place(steering.corner);
+            agent.position = steering.corner;
+            match steering.target {
+                Target::Goal => return,
+                Target::Link(link) => {
+                    let link = self.mesh.link(link).unwrap();
+                    self.expect(self.may_take(&link), "steering keeps to the filter", case);
+                    agent.position = link.to.position;
+                }
+                _ if !self.expect(!stands, "a corner is ahead", (case, steering)) => return,
+                _ => {}
+            }
+        }
+        self.expect(false, "an agent arrives", (from, goal, stride, agent));
+    }
+}
