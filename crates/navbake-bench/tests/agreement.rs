@@ -33,6 +33,9 @@ enum Verdict {
     /// Detour opens all that two tiles' sides share if any of it is level, and judges by their
     /// ends. We open where the ground's own step is within the climb.
     StepBetweenTiles,
+    /// Detour joins tiles' sides whose ends come within twice the climb, so its ray may go on along
+    /// a deck over the ground that it was on.
+    DetourChangesFloor,
     /// Detour's slide takes a side between tiles as all open if any of it is.
     HalfOpenSide,
     /// Two walls are equally near the target.
@@ -95,9 +98,8 @@ impl Peers<'_> {
         let fractions = [ours.fraction, theirs.hit.unwrap_or(1.0)];
         let [a, b] = fractions.map(|fraction| line[0].lerp(line[1], fraction));
         let parted = if fractions[0] < fractions[1] { a } else { b };
-        let is_vertex_within = |reach, of| {
-            self.vertices.iter().any(|&at| at.distance(parted) < reach && distance(at, of) < reach)
-        };
+        let is_vertex_within =
+            |reach, peers: &Self| peers.vertices.iter().any(|at| at.distance(parted) < reach);
         let is_wall = ours.outcome == RayOutcome::Wall;
         if a.distance(b) < SAME && (is_wall == theirs.hit.is_some() || a.distance(line[1]) < SAME) {
             Verdict::Same
@@ -105,18 +107,33 @@ impl Peers<'_> {
             Verdict::StartsOnASide
         } else if is_wall && (a - b).dot(place(ours.normal)).abs() < 1e-3 && a.distance(b) < 0.5 {
             Verdict::SkimsAWall
-        } else if is_vertex_within(SAME, line) {
+        } else if is_vertex_within(SAME, self) {
             Verdict::GrazesAVertex
+        } else if self.are_on_two_floors(from, start, parted.move_towards(line[0], 0.01)) {
+            Verdict::DetourChangesFloor
         } else if self.across_seam(parted).is_none() {
             println!("we gave {ours:?}, and Detour {theirs:?}");
             Verdict::Unexplained
-        } else if is_vertex_within(TILE / 255.0, line) {
+        } else if is_vertex_within(TILE / 255.0, self) {
             Verdict::RoundedPortal
         } else if self.is_step(from, parted, fractions[0] < fractions[1]) {
             Verdict::StepBetweenTiles
         } else {
             Verdict::Unexplained
         }
+    }
+
+    /// Whether both rays get to a place, but a storey apart, and ours with no step over the climb.
+    fn are_on_two_floors(&mut self, from: Location, start: DetourPoint, at: Vec2) -> bool {
+        let position = [at.x, 0.0, at.y];
+        let polygon = self.detour.raycast(start, position).unwrap().polygon;
+        let ours = |share: u16| {
+            let at = place(from.position).lerp(at, f32::from(share) / 1000.0);
+            self.mesh.raycast(from, [at.x, 0.0, at.y]).unwrap().end.position[1]
+        };
+        let theirs = self.detour.height(DetourPoint { polygon, position });
+        theirs.is_some_and(|theirs| (theirs - ours(1000)).abs() > 2.0 * CLIMB)
+            && (0..1000).all(|share| (ours(share + 1) - ours(share)).abs() <= CLIMB)
     }
 
     /// Whether the ground across a tile line bears out our answer, by Detour's own heights.
