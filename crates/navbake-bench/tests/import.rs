@@ -6,7 +6,7 @@ use glam::Vec3;
 use navbake_bench::{Connection, Detour, RecastLevel, Sampler, TileSet};
 use navbake_build::inspect::{Coverage, verify};
 use navbake_build::{AreaSpec, Options, Progress, Recipe, read_scene};
-use navbake_runtime::format::tag;
+use navbake_runtime::format::{STRIP_START, U16, tag};
 use navbake_runtime::{Blob, Navmesh, Path};
 
 #[path = "import/bytes.rs"]
@@ -50,7 +50,11 @@ impl Imported {
     }
 
     fn stored_triangles(&self) -> usize {
-        Blob::new(&self.blob).unwrap().records::<[u8; 6]>(tag::TRIANGLES).unwrap().len()
+        let strips: &[U16] = Blob::new(&self.blob).unwrap().records(tag::STRIPS).unwrap();
+        let is_triangle = |[a, b, c]: &&[U16; 3]| {
+            c.get() & STRIP_START == 0 && (a.get() ^ c.get()) & !STRIP_START != 0 && b != c
+        };
+        strips.array_windows().filter(is_triangle).count()
     }
 
     fn path(&self, from: [f32; 3], to: [f32; 3]) -> Option<Path> {

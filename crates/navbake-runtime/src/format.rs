@@ -48,10 +48,11 @@ tags! {
     VERTICES = b"VERT",
     POLYGONS = b"POLY",
     RINGS = b"RING",
-    TRIANGLES = b"TRIS",
+    STRIPS = b"STRP",
     CELLS = b"CELL",
     CANDIDATES = b"CAND",
     LINKS = b"LINK",
+    POLYGON_CLASSES = b"PCLS",
     CLASSES = b"CLAS",
     CLASS_GATES = b"CGAT",
     AREA_NAMES = b"AREA",
@@ -167,11 +168,10 @@ records! {
         y: F32,
     }
 
-    /// Where a polygon's ring and ground triangles start. A sentinel follows the last.
+    /// Where a polygon's ring and its ground's triangle strips start. A sentinel follows the last.
     Polygon {
         first_corner: U32,
-        first_triangle: U32,
-        class: U16,
+        first_strip_entry: U32,
     }
 
     /// A square of the locating grid. A sentinel follows the last.
@@ -180,6 +180,8 @@ records! {
         /// The range of the ground's height, or `low > high` where floors overlap.
         low: U16,
         high: U16,
+        /// The sixteenths that are all ground, with no wall.
+        solid: U16,
     }
 
     /// A polygon that touches a cell.
@@ -254,10 +256,12 @@ pub fn move_bits(degree: u32) -> u32 {
     (degree | 1).ilog2() + 1
 }
 
-/// The bits of a ring entry or a portal's end that index its grid's vertices.
+/// The bits of a ring entry, a strip entry or a portal's end that index its grid's vertices.
 pub const VERTEX_MASK: u16 = 0x7fff;
 /// On a ring entry: the side that starts here is a portal.
 pub const PORTAL_SIDE: u16 = 0x8000;
+/// On a strip entry: it makes no triangle with the two before it.
+pub const STRIP_START: u16 = 0x8000;
 /// On a portal's end: no wall touches the vertex.
 pub const OPEN_VERTEX: u16 = 0x8000;
 

@@ -100,66 +100,136 @@ impl<'a> Tables<'a> {
         if from == goal {
             return Ok(None);
         }
-        self.walk(from, goal).advance().map(Some).ok_or(QueryError::Unreachable)
+        let step = || {
+            let nodes @ [node, _] = *self.nodes.get(from as usize..)?.first_chunk()?;
+            let grid = self.grids.get(node.grid() as usize)?;
+            let entry = self.rows(goal).find_map(|row| row.entry(node.grid(), grid))?;
+            self.step(from, nodes, self.field(grid, entry)?, grid.first_vertex.get())
+        };
+        step().map(Some).ok_or(QueryError::Unreachable)
     }
 
     /// The edges of the route, one at a time.
     #[inline]
     pub fn walk(&self, from: u32, goal: u32) -> Walk<'_> {
-        Walk { tables: self, at: from, goal, grid: NONE, field: &[], first_vertex: 0, hops: 0 }
-    }
-
-    /// The moves of a grid's nodes toward a goal, and whatever follows them in the blob.
-    #[inline]
-    fn field(&self, grid_index: u32, grid: &Grid, goal: u32) -> Option<&'a [u8]> {
-        let (finest, coarser) = self.levels.split_first()?;
-        let home = self.grid(goal)?;
-        let mut found = slot(finest, [home.x.get(), home.z.get()], grid_index, grid)
-            .map(|slot| (finest, goal, slot));
-        if found.is_none() {
-            let mut index = self.parents.get(goal as usize)?.get();
-            for level in coarser {
-                let group = self.groups.get(index as usize)?;
-                if let Some(slot) = slot(level, [group.x.get(), group.z.get()], grid_index, grid) {
-                    found = Some((level, index, slot));
-                    break;
-                }
-                index = group.parent.get();
-            }
+        let mut found = self.rows(goal);
+        let rows = std::array::from_fn(|_| found.next().unwrap_or_default());
+        Walk {
+            tables: self,
+            rows,
+            at: from,
+            goal,
+            grid: NONE,
+            field: &[],
+            first_vertex: 0,
+            hops: 0,
         }
-        let (level, goal, slot) = found?;
-        let start = u64::from(self.entry(level, goal, slot)?) * u64::from(grid.field_bytes.get());
-        self.fields.get(usize::try_from(start + u64::from(grid.first_field_byte.get())).ok()?..)
     }
 
+    /// A goal's rows, finest first.
     #[inline]
-    fn entry(&self, level: &Level, goal: u32, slot: u32) -> Option<u32> {
-        let row = u64::from(goal.wrapping_sub(level.first_goal.get()));
-        let index = row * u64::from(level.row_entries.get()) + u64::from(slot);
-        let bits = level.entry_bits.get();
-        let bit = index.wrapping_mul(bits.into()).wrapping_add(level.first_bit.get());
+    fn rows(&self, goal: u32) -> impl Iterator<Item = Row> {
+        let mut index = goal;
+        self.levels.iter().enumerate().map_while(move |(depth, level)| {
+            let centre = match depth {
+                0 => self.grid(goal).map(|grid| [grid.x, grid.z])?,
+                _ => {
+                    let parent = match depth {
+                        1 => self.parents.get(index as usize)?,
+                        _ => &self.groups.get(index as usize)?.parent,
+                    };
+                    index = parent.get();
+                    self.groups.get(index as usize).map(|group| [group.x, group.z])?
+                }
+            };
+            Some(Row::new(level, index, centre.map(u32::from)))
+        })
+    }
+
+    /// The field that an entry names, and whatever follows it in the blob.
+    #[inline]
+    fn field(&self, grid: &Grid, Entry { bit, bits }: Entry) -> Option<&'a [u8]> {
         let word = self.entries.get(usize::try_from(bit / 8).ok()?..)?.first_chunk()?;
-        Some((u64::from_le_bytes(*word) >> (bit % 8) & !u64::MAX.wrapping_shl(bits)) as u32)
+        let index = (u64::from_le_bytes(*word) >> (bit % 8) & !u64::MAX.wrapping_shl(bits)) as u32;
+        let start = u64::from(index) * u64::from(grid.field_bytes.get())
+            + u64::from(grid.first_field_byte.get());
+        self.fields.get(usize::try_from(start).ok()?..)
+    }
+
+    /// The edge that a field gives for a node.
+    #[inline(always)]
+    fn step(
+        &self,
+        from: u32,
+        [node, next]: [Node; 2],
+        field: &[u8],
+        first_vertex: u32,
+    ) -> Option<Step> {
+        let degree = next.first_exit().wrapping_sub(node.first_exit());
+        let word =
+            u32::from_le_bytes(*field.get(node.bit() / 8..node.bit() / 8 + 4)?.first_chunk()?);
+        let mask = u32::MAX >> (32 - format::move_bits(degree));
+        let choice = (word >> (node.bit() % 8) & mask).wrapping_sub(1);
+        if choice >= degree {
+            return None;
+        }
+        let index = node.first_exit().wrapping_add(choice);
+        Some(Step { from, exit: *self.exits.get(index as usize)?, index, first_vertex })
     }
 }
 
-/// A grid's place in a row that is centred on `centre`, if the row covers it.
-#[inline]
-fn slot(level: &Level, centre: [u16; 2], grid_index: u32, grid: &Grid) -> Option<u32> {
-    let radius = level.radius.get();
-    if radius == NONE {
-        return Some(grid_index);
+/// One goal's entries at one level. The default covers no grid.
+#[derive(Clone, Copy, Default)]
+struct Row {
+    first_bit: u64,
+    entry_bits: u32,
+    /// The least square that it covers, and how many it covers along each axis.
+    /// A side of [`NONE`] is every grid, by index.
+    corner: [u32; 2],
+    side: u32,
+}
+
+/// Where an entry's bits lie.
+struct Entry {
+    bit: u64,
+    bits: u32,
+}
+
+impl Row {
+    #[inline]
+    fn new(level: &Level, goal: u32, centre: [u32; 2]) -> Self {
+        let (radius, entry_bits) = (level.radius.get(), level.entry_bits.get());
+        let first = u64::from(goal.wrapping_sub(level.first_goal.get()))
+            * u64::from(level.row_entries.get());
+        Self {
+            first_bit: first.wrapping_mul(entry_bits.into()).wrapping_add(level.first_bit.get()),
+            entry_bits,
+            corner: centre.map(|at| at.wrapping_sub(radius)),
+            // This keeps `NONE` as it is.
+            side: radius << 1 | 1,
+        }
     }
-    let side = radius.wrapping_mul(2).wrapping_add(1);
-    let offset = |at: u16, centre: u16| radius.wrapping_add(at.into()).wrapping_sub(centre.into());
-    let (x, z) = (offset(grid.x.get(), centre[0]), offset(grid.z.get(), centre[1]));
-    (x.max(z) < side).then(|| z.wrapping_mul(side).wrapping_add(x))
+
+    /// A grid's entry, if the row covers it.
+    #[inline]
+    fn entry(&self, grid_index: u32, grid: &Grid) -> Option<Entry> {
+        let x = u32::from(grid.x.get()).wrapping_sub(self.corner[0]);
+        let z = u32::from(grid.z.get()).wrapping_sub(self.corner[1]);
+        let slot = match self.side {
+            NONE => grid_index,
+            side if x.max(z) < side => z.wrapping_mul(side).wrapping_add(x),
+            _ => return None,
+        };
+        let bit = self.first_bit.wrapping_add(u64::from(slot) * u64::from(self.entry_bits));
+        Some(Entry { bit, bits: self.entry_bits })
+    }
 }
 
 /// A walk along the tables. It keeps its field until it leaves the grid.
 #[derive(Clone)]
 pub(crate) struct Walk<'a> {
     tables: &'a Tables<'a>,
+    rows: [Row; format::MAX_LEVELS],
     at: u32,
     goal: u32,
     grid: u32,
@@ -178,30 +248,6 @@ impl Walk<'_> {
             _ => Err(QueryError::Damaged),
         }
     }
-
-    #[inline(always)]
-    fn advance(&mut self) -> Option<Step> {
-        let tables = self.tables;
-        let [node, next] = *tables.nodes.get(self.at as usize..)?.first_chunk()?;
-        if node.grid() != self.grid {
-            let grid = tables.grids.get(node.grid() as usize)?;
-            self.field = tables.field(node.grid(), grid, self.goal)?;
-            self.first_vertex = grid.first_vertex.get();
-            self.grid = node.grid();
-        }
-        let degree = next.first_exit().wrapping_sub(node.first_exit());
-        let word = u32::from_le_bytes(*self.field.get(node.bit() / 8..)?.first_chunk()?);
-        let mask = u32::MAX >> (32 - format::move_bits(degree));
-        let choice = (word >> (node.bit() % 8) & mask).wrapping_sub(1);
-        if choice >= degree {
-            return None;
-        }
-        let index = node.first_exit().wrapping_add(choice);
-        let exit = *tables.exits.get(index as usize)?;
-        let from = std::mem::replace(&mut self.at, exit.target());
-        self.hops += 1;
-        Some(Step { from, exit, index, first_vertex: self.first_vertex })
-    }
 }
 
 impl Iterator for Walk<'_> {
@@ -213,6 +259,18 @@ impl Iterator for Walk<'_> {
         if self.at == self.goal || self.hops > self.tables.node_count() {
             return None;
         }
-        self.advance()
+        let tables = self.tables;
+        let at = self.at as usize;
+        let nodes @ [node, _] = *tables.nodes.get(at..at.checked_add(2)?)?.first_chunk()?;
+        if node.grid() != self.grid {
+            let grid = tables.grids.get(node.grid() as usize)?;
+            let entry = self.rows.iter().find_map(|row| row.entry(node.grid(), grid))?;
+            self.field = tables.field(grid, entry)?;
+            (self.grid, self.first_vertex) = (node.grid(), grid.first_vertex.get());
+        }
+        let step = tables.step(self.at, nodes, self.field, self.first_vertex)?;
+        self.at = step.exit.target();
+        self.hops += 1;
+        Some(step)
     }
 }

@@ -38,7 +38,7 @@ pub struct Bytes {
 pub struct TableBytes {
     /// The entries for goals in the walker's own grid.
     pub grid: u64,
-    /// The entries for goals in the eight grids around it.
+    /// The entries for goals in the grids around it.
     pub connecting_grid: u64,
     /// The entries for goals beyond those, and all of a route graph's.
     pub far: u64,

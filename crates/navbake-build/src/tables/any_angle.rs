@@ -48,7 +48,7 @@ pub struct Front {
 
 impl Front {
     /// `costs` has the cost at each end, and that of the last corner on the way to the goal.
-    #[inline]
+    #[inline(always)]
     fn new([left, right]: [Vec2; 2], [at_left, at_right, at_corner]: [f32; 3], price: f32) -> Self {
         let width = left.distance(right);
         let (axis, per_width) =
@@ -58,7 +58,8 @@ impl Front {
             least(at_corner, least(at_left, at_right)),
             (at_left + at_right - width * price) / 2.0,
         );
-        let [a, b] = [at_left, at_right].map(|cost| (cost - at_source) / price);
+        let (a, b) =
+            ((at_left - at_source) * (1.0 / price), (at_right - at_source) * (1.0 / price));
         let x = ((a - b) * (a + b) * per_width + width) / 2.0;
         let source = Vec2::new(x, -((a - x) * (a + x)).max(0.0).sqrt());
         Self {
@@ -73,10 +74,9 @@ impl Front {
     }
 
     /// The costs of four points, and the cost where each one's straight line starts.
-    #[inline]
-    fn measure(&self, points: [Vec2; 4]) -> (Vec4, Vec4) {
-        let [x, y] =
-            [0, 1].map(|axis| Vec4::from(points.map(|point| point[axis])) - self.origin[axis]);
+    #[inline(always)]
+    fn measure(&self, x: Vec4, y: Vec4) -> (Vec4, Vec4) {
+        let (x, y) = (x - self.origin.x, y - self.origin.y);
         let (x, y) = (x * self.axis.x + y * self.axis.y, (x * self.axis.y - y * self.axis.x).abs());
         let rise = y - self.source.y;
         // Where the line from the source meets the portal, times `rise`.
@@ -92,7 +92,12 @@ impl Front {
         let (x, y) =
             (x - choose([0.0, self.width, self.source.x]), y - choose([0.0, 0.0, self.source.y]));
         let start = choose(self.costs);
-        (start + (x * x + y * y).map(f32::sqrt) * self.price, start)
+        (start + (x * x + y * y).sqrt() * self.price, start)
+    }
+
+    #[inline(always)]
+    fn cost_at(&self, point: Vec2) -> f32 {
+        self.measure(Vec4::splat(point.x), Vec4::splat(point.y)).0.x
     }
 }
 
@@ -112,20 +117,24 @@ impl Metric for AnyAngle {
         Front::new([centre; 2], [0.0; 3], price)
     }
 
-    #[inline]
+    #[inline(always)]
     fn extend(&self, front: &Front, source: u32, edge: &Crossing) -> Front {
         let (centre, price) = self.polygons[source as usize];
         let (mut label, middle) = match *edge {
             Crossing::Portal { left, right } => {
-                let (costs, starts) = front.measure([left, right, left.midpoint(right), left]);
+                let along = Vec4::new(0.0, 1.0, 0.5, 0.0);
+                let (costs, starts) = front.measure(
+                    along * (right.x - left.x) + left.x,
+                    along * (right.y - left.y) + left.y,
+                );
                 (Front::new([left, right], [costs.x, costs.y, starts.z], price), costs.z)
             }
             Crossing::Link { from, to, cost } => {
-                let cost = front.measure([to; 4]).0.x + cost;
+                let cost = front.cost_at(to) + cost;
                 (Front::new([from; 2], [cost; 3], price), cost)
             }
         };
-        label.key = (middle + (label.measure([centre; 4]).0.x - middle) * CENTRE_WEIGHT).abs();
+        label.key = (middle + (label.cost_at(centre) - middle) * CENTRE_WEIGHT).abs();
         label
     }
 

@@ -1,5 +1,7 @@
 //! The locating grid: square cells that list the polygons they touch.
 
+use std::ops::RangeInclusive;
+
 use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
 use navbake_runtime::format::{Candidate, Cell};
 use rayon::prelude::*;
@@ -26,6 +28,8 @@ struct Touch {
     cell: u32,
     polygon: u32,
     mask: u16,
+    /// The sixteenths that its walls touch.
+    walls: u16,
     heights: [f64; 2],
 }
 
@@ -66,20 +70,17 @@ impl Cells {
             .collect();
         // The polygon that covers most of a cell is tried first.
         touches.par_sort_by_key(|touch| (touch.cell, touch.mask.count_zeros()));
-        let heights: Vec<(u32, usize, [u16; 2])> = (touches.par_chunk_by(|a, b| a.cell == b.cell))
-            .map(|run| (run[0].cell, run.len(), self.heights(run, polygons)))
+        let filled: Vec<(&[Touch], Cell)> = touches
+            .par_chunk_by(|a, b| a.cell == b.cell)
+            .map(|run| (run, self.cell(run, polygons)))
             .collect();
 
-        let mut heights = heights.into_iter().peekable();
+        let mut filled = filled.into_iter().peekable();
         let mut first = 0;
-        for cell in 0..=self.counts.element_product() {
-            let (_, count, [low, high]) = heights.next_if(|run| run.0 == cell).unwrap_or_default();
-            self.cells.push(Cell {
-                first_candidate: (first as u32).into(),
-                low: low.into(),
-                high: high.into(),
-            });
-            first += count;
+        for index in 0..=self.counts.element_product() {
+            let (run, cell) = filled.next_if(|(run, _)| run[0].cell == index).unwrap_or_default();
+            self.cells.push(Cell { first_candidate: (first as u32).into(), ..cell });
+            first += run.len();
         }
         self.candidates = (touches.iter())
             .map(|touch| Candidate { polygon: touch.polygon.into(), mask: touch.mask.into() })
@@ -96,6 +97,10 @@ impl Cells {
             polygon.triangles().map(|corners| corners.map(to_cells)).collect();
         let mut part = Vec::new();
         let mut bounds_in = |outline: &[DVec3], min: DVec2, max: DVec2| {
+            let [low, high] = bounds(outline.iter().copied());
+            if low.xz().cmpgt(max).any() || high.xz().cmplt(min).any() {
+                return bounds([]);
+            }
             part.clear();
             part.extend(outline);
             clip(
@@ -105,20 +110,16 @@ impl Cells {
             bounds(part.iter().copied())
         };
 
+        let walls: Vec<[DVec3; 2]> = (polygon.sides().filter(|(start, _)| start.beyond.is_none()))
+            .map(|(start, end)| [start.position, end].map(to_cells))
+            .collect();
+
         let [min, max] = bounds(ring.iter().copied());
         let mut touches = Vec::new();
         for z in min.z as u32..=max.z as u32 {
-            // The sixteenths that it touches in each of the four strips of this row of cells.
-            let strips = [0.0, 0.25, 0.5, 0.75].map(|strip| {
-                let from = f64::from(z) + strip;
-                let [min, max] =
-                    bounds_in(&ring, DVec2::new(f64::MIN, from), DVec2::new(f64::MAX, from + 0.25));
-                (min.x * 4.0) as u32..=(max.x * 4.0) as u32
-            });
-            let first = strips.iter().map(|strip| strip.start() / 4).min().unwrap_or_default();
-            for x in first..=strips.iter().map(|strip| strip.end() / 4).max().unwrap_or_default() {
-                let touched =
-                    (0..16).filter(|bit| strips[*bit as usize / 4].contains(&(4 * x + bit % 4)));
+            let row = Row::new(&ring, z);
+            let wall_rows: Vec<Row> = walls.iter().map(|wall| Row::new(wall, z)).collect();
+            for x in row.cells() {
                 let corner = UVec2::new(x, z);
                 let (from, to) = (corner.as_dvec2(), corner.as_dvec2() + 1.0);
                 let heights = (triangles.iter().map(|triangle| bounds_in(triangle, from, to)))
@@ -127,15 +128,21 @@ impl Cells {
                     });
                 let wrapped = (corner & self.wrap).min(self.counts - 1);
                 let cell = wrapped.y * self.counts.x + wrapped.x;
-                touches.push(Touch {
-                    cell,
-                    polygon: index,
-                    mask: touched.map(|bit| 1 << bit).sum(),
-                    heights,
-                });
+                let walls = wall_rows.iter().fold(0, |mask, wall| mask | wall.mask(x));
+                touches.push(Touch { cell, polygon: index, mask: row.mask(x), walls, heights });
             }
         }
         touches
+    }
+
+    fn cell(&self, touches: &[Touch], polygons: &[&Polygon]) -> Cell {
+        let [low, high] = self.heights(touches, polygons).map(u16::into);
+        let [ground, walls] = touches
+            .iter()
+            .fold([0; 2], |[ground, walls], touch| [ground | touch.mask, walls | touch.walls]);
+        // A cell that wraps stands for several places, and only some of them are ground.
+        let solid = if self.wrap == UVec2::MAX { ground & !walls } else { 0 };
+        Cell { low, high, solid: solid.into(), ..Cell::default() }
     }
 
     /// The range of a cell's heights, turned inside out if it has more than one floor.
@@ -154,6 +161,40 @@ impl Cells {
         let high = touches.iter().map(|touch| touch.heights[1]).fold(f64::MIN, f64::max);
         let unit = f64::from(self.height_unit);
         [(low / unit).floor() as u16, (high / unit).ceil() as u16]
+    }
+}
+
+/// The sixteenths that a convex outline touches in each of the four strips of a row of cells.
+struct Row([RangeInclusive<u32>; 4]);
+
+impl Row {
+    /// The outline is in cells.
+    fn new(outline: &[DVec3], z: u32) -> Self {
+        Self([0.0, 0.25, 0.5, 0.75].map(|strip| {
+            let (from, to) = (f64::from(z) + strip, f64::from(z) + strip + 0.25);
+            let (mut min, mut max) = (f64::MAX, f64::MIN);
+            for (a, b) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+                if a.z.min(b.z) <= to && a.z.max(b.z) >= from {
+                    let x_at = |z: f64| a.x + (b.x - a.x) * (z.clamp(from, to) - a.z) / (b.z - a.z);
+                    let [start, end] = if a.z == b.z { [a.x, b.x] } else { [x_at(a.z), x_at(b.z)] };
+                    (min, max) = (min.min(start).min(end), max.max(start).max(end));
+                }
+            }
+            (min * 4.0) as u32..=(max * 4.0) as u32
+        }))
+    }
+
+    fn cells(&self) -> RangeInclusive<u32> {
+        let first = self.0.iter().map(|strip| strip.start() / 4).min();
+        first.unwrap_or_default()
+            ..=self.0.iter().map(|strip| strip.end() / 4).max().unwrap_or_default()
+    }
+
+    fn mask(&self, cell: u32) -> u16 {
+        (0..16)
+            .filter(|&bit| self.0[bit as usize / 4].contains(&(4 * cell + bit % 4)))
+            .map(|bit| 1 << bit)
+            .sum()
     }
 }
 

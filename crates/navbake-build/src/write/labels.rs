@@ -1,6 +1,6 @@
 //! The sections that name and price things: areas, gates, their mixes, and links.
 
-use navbake_runtime::format::{self, U32, tag};
+use navbake_runtime::format::{self, U16, U32, tag};
 
 use super::{Frame, Writer};
 use crate::mesh::{Link, Polygon};
@@ -9,8 +9,8 @@ use crate::patch::Area;
 use crate::{Error, Recipe, Result};
 
 impl Writer {
-    /// Writes the areas, gates and classes, and gives each polygon's class.
-    pub(super) fn classes(&mut self, polygons: &[&Polygon], recipe: &Recipe) -> Result<Vec<u16>> {
+    /// Writes the areas, gates and classes, and each polygon's class.
+    pub(super) fn classes(&mut self, polygons: &[&Polygon], recipe: &Recipe) -> Result<()> {
         // What the map file names is listed even where it holds no ground, so filters can name it.
         let mut areas = Numbering::default();
         areas.number("ground".to_owned());
@@ -22,11 +22,15 @@ impl Writer {
             recipe.gates.iter().map(|gate| gates.number(gate.name.as_str())).collect();
 
         let mut classes = Numbering::default();
-        let class_of_polygon: Vec<u16> = polygons
+        let mut class_of_polygon: Vec<U16> = polygons
             .iter()
-            .map(|polygon| classes.number((polygon.area, &polygon.gates[..])) as u16)
+            .map(|polygon| U16::new(classes.number((polygon.area, &polygon.gates[..])) as u16))
             .collect();
         Error::limit("mixes of an area and gates", classes.items().len(), 1 << 16)?;
+        if classes.items().len() == 1 {
+            class_of_polygon.clear();
+        }
+        self.section(tag::POLYGON_CLASSES, &class_of_polygon);
 
         let (mut records, mut class_gates) = (Vec::new(), Vec::<U32>::new());
         for &(area, specs) in classes.items() {
@@ -51,7 +55,7 @@ impl Writer {
         self.section(tag::CLASS_GATES, &class_gates);
         self.names(tag::AREA_NAMES, areas.items().iter().map(String::as_str));
         self.names(tag::GATE_NAMES, gates.items().iter().copied());
-        Ok(class_of_polygon)
+        Ok(())
     }
 
     /// `renumbered` gives each polygon's index in the blob.

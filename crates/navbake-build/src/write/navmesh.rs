@@ -3,9 +3,10 @@
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use hashbrown::HashSet;
 use navbake_runtime::format::{
-    self, Exit, OPEN_VERTEX, PORTAL_SIDE, U16, VERTEX_MASK, Vertex, tag,
+    self, Exit, OPEN_VERTEX, PORTAL_SIDE, STRIP_START, U16, VERTEX_MASK, Vertex, tag,
 };
 use rayon::prelude::*;
+use zerocopy::IntoBytes;
 
 use super::Writer;
 use super::cells::Cells;
@@ -13,6 +14,7 @@ use crate::graph::{Graph, inverse};
 use crate::grids::Grids;
 use crate::mesh::{Link, Mesh, Polygon, Reach, bounds};
 use crate::numbering::Numbering;
+use crate::patch::Ground;
 use crate::tables::{Crossing, Tables};
 use crate::{Error, Recipe, Result, Up};
 
@@ -36,8 +38,9 @@ pub struct Frame {
 
 impl Frame {
     pub fn new(mesh: &Mesh, units_per_metre: f64) -> Self {
-        let [min, max] =
-            bounds(mesh.polygons.iter().flat_map(|polygon| polygon.triangles().flatten()));
+        let [min, max] = bounds(mesh.polygons.iter().flat_map(|polygon| {
+            polygon.positions().chain(polygon.ground.vertices.iter().copied())
+        }));
         // With no origin, positions go in and out unrounded, so only a level far away gets one.
         let unit = (256.0 * units_per_metre).log2().round().exp2();
         let centre = min.midpoint(max);
@@ -64,8 +67,8 @@ fn vertex(Vec3 { x, y, z }: Vec3) -> Vertex {
 struct Shapes {
     vertices: Vec<Vertex>,
     rings: Vec<U16>,
-    triangles: Vec<[U16; 3]>,
-    /// How many corners and triangles each polygon has.
+    strips: Vec<U16>,
+    /// How many corners and strip entries each polygon has.
     counts: Vec<[u32; 2]>,
     /// The data of each portal's exit.
     portals: Vec<u32>,
@@ -90,17 +93,11 @@ impl Shapes {
             }
         }
         for polygon in polygons {
-            let before = shapes.triangles.len();
-            for [a, b, c] in polygon.triangles().take(polygon.ground.triangles.len()) {
-                let turn = (b - a).xz().perp_dot((c - a).xz());
-                if turn != 0.0 {
-                    let corners = if turn > 0.0 { [a, b, c] } else { [a, c, b] };
-                    shapes.triangles.push(corners.map(|corner| index(corner).into()));
-                }
-            }
-            shapes.counts.push(
-                [polygon.corners.len(), shapes.triangles.len() - before].map(|count| count as u32),
-            );
+            let strips = strips(&polygon.ground);
+            shapes
+                .strips
+                .extend(strips.iter().map(|&(vertex, flag)| U16::new(index(vertex) | flag)));
+            shapes.counts.push([polygon.corners.len(), strips.len()].map(|count| count as u32));
         }
         let limit = usize::from(VERTEX_MASK) + 1;
         Error::limit("vertices in one grid (lower the grid size)", vertices.items().len(), limit)?;
@@ -108,6 +105,26 @@ impl Shapes {
             vertices.items().iter().map(|bits| vertex(bits.map(f32::from_bits).into())).collect();
         Ok(shapes)
     }
+}
+
+/// The ground's triangles as strips, which take half the room and half the work to search.
+fn strips(ground: &Ground) -> Vec<(DVec3, u16)> {
+    const RESTART: u32 = u32::MAX;
+    if ground.triangles.is_empty() {
+        return Vec::new();
+    }
+    let indices: Vec<u32> =
+        ground.triangles.as_flattened().iter().map(|&index| index.into()).collect();
+    let indices = meshopt::optimize_vertex_cache(&indices, ground.vertices.len());
+    let strips =
+        meshopt::stripify(&indices, ground.vertices.len(), RESTART).expect("its bound is its own");
+    let entry = |(place, &index): (usize, &u32)| {
+        (ground.vertices[index as usize], if place < 2 { STRIP_START } else { 0 })
+    };
+    strips
+        .split(|&index| index == RESTART)
+        .flat_map(|strip| strip.iter().enumerate().map(entry))
+        .collect()
 }
 
 fn place_key(position: DVec3) -> [u64; 2] {
@@ -139,8 +156,8 @@ pub fn navmesh(
     let mut writer = Writer::default();
     writer.section(tag::MESH, &[header(mesh, recipe, traits, frame, &cells)]);
     writer.tables(graph, &exits(graph, &shapes), grids, |grid| first_vertex[grid], tables);
-    let classes = writer.classes(&polygons, recipe)?;
-    writer.shapes(&shapes, &classes);
+    writer.shapes(&shapes);
+    writer.classes(&polygons, recipe)?;
     writer.section(tag::CELLS, &cells.cells);
     writer.section(tag::CANDIDATES, &cells.candidates);
     writer.links(&links, &renumbered, frame, recipe);
@@ -177,29 +194,22 @@ fn exits(graph: &Graph<Crossing>, shapes: &[Shapes]) -> Vec<Exit> {
 }
 
 impl Writer {
-    fn shapes(&mut self, shapes: &[Shapes], classes: &[u16]) {
+    fn shapes(&mut self, shapes: &[Shapes]) {
         let mut first = [0, 0];
-        let counts = shapes.iter().flat_map(|grid| &grid.counts).chain([&[0, 0]]);
-        let polygons: Vec<format::Polygon> = (counts.zip(classes.iter().chain([&0])))
-            .map(|(counts, &class)| {
-                let [first_corner, first_triangle] = first.map(u32::into);
-                first = [first[0] + counts[0], first[1] + counts[1]];
-                format::Polygon { first_corner, first_triangle, class: class.into() }
-            })
-            .collect();
+        let polygons: Vec<format::Polygon> =
+            (shapes.iter().flat_map(|grid| &grid.counts).chain([&[0, 0]]))
+                .map(|counts| {
+                    let [first_corner, first_strip_entry] = first.map(u32::into);
+                    first = [first[0] + counts[0], first[1] + counts[1]];
+                    format::Polygon { first_corner, first_strip_entry }
+                })
+                .collect();
         self.section(tag::POLYGONS, &polygons);
-        self.section(
-            tag::VERTICES,
-            &shapes.iter().flat_map(|grid| &grid.vertices).copied().collect::<Vec<_>>(),
-        );
-        self.section(
-            tag::RINGS,
-            &shapes.iter().flat_map(|grid| &grid.rings).copied().collect::<Vec<_>>(),
-        );
-        self.section(
-            tag::TRIANGLES,
-            &shapes.iter().flat_map(|grid| &grid.triangles).copied().collect::<Vec<_>>(),
-        );
+        let joined =
+            |part: fn(&Shapes) -> &[u8]| shapes.iter().map(part).collect::<Vec<_>>().concat();
+        self.sections.push((tag::VERTICES, joined(|grid| grid.vertices.as_bytes())));
+        self.sections.push((tag::RINGS, joined(|grid| grid.rings.as_bytes())));
+        self.sections.push((tag::STRIPS, joined(|grid| grid.strips.as_bytes())));
     }
 }
 

@@ -170,7 +170,7 @@ impl<'a> Navmesh<'a> {
 
     #[inline]
     pub(super) fn class_index(&self, polygon: u32) -> usize {
-        self.polygons.get(polygon as usize).map_or(0, |polygon| polygon.class.get().into())
+        self.polygon_classes.get(polygon as usize).map_or(0, |class| class.get().into())
     }
 
     #[inline]
@@ -188,9 +188,7 @@ impl<'a> Navmesh<'a> {
 
     #[inline]
     pub(super) fn area_id(&self, polygon: u32) -> AreaId {
-        // With one area the answer is known, and the polygon need not be fetched.
-        let class = if self.area_names.len() > 1 { self.class(polygon) } else { None };
-        AreaId(class.map_or(0, |class| class.area.get()))
+        AreaId(self.class(polygon).map_or(0, |class| class.area.get()))
     }
 
     #[inline]

@@ -5,6 +5,7 @@
 
 use super::Navmesh;
 use super::point::Point;
+pub(super) use super::wedge::Wedge;
 use crate::format::{OPEN_VERTEX, VERTEX_MASK};
 use crate::tables::Step;
 
@@ -15,8 +16,8 @@ pub(super) struct Portal {
     pub right: Point,
     /// The polygon beyond.
     pub polygon: u32,
-    /// Whether the left and the right end lie in open ground.
-    pub open: [bool; 2],
+    /// The exit's left and right ends, which say whether each lies in open ground.
+    ends: [u16; 2],
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,12 +29,14 @@ pub(super) enum Hand {
 impl Portal {
     /// A portal with no width, which makes the string end at a point.
     pub fn at(point: Point, polygon: u32) -> Self {
-        Self { left: point, right: point, polygon, open: [false; 2] }
+        Self { left: point, right: point, polygon, ends: [0; 2] }
     }
 
     #[inline]
     pub fn end(&self, hand: Hand) -> (Point, bool) {
-        if hand == Hand::Left { (self.left, self.open[0]) } else { (self.right, self.open[1]) }
+        let (point, end) =
+            if hand == Hand::Left { (self.left, self.ends[0]) } else { (self.right, self.ends[1]) };
+        (point, end & OPEN_VERTEX != 0)
     }
 
     /// Whether a point stands in the portal, and so is as good as through it.
@@ -56,52 +59,7 @@ impl Navmesh<'_> {
             left: vertex(left),
             right: vertex(right),
             polygon: step.exit.target(),
-            open: [left & OPEN_VERTEX != 0, right & OPEN_VERTEX != 0],
+            ends: [left, right],
         }
-    }
-}
-
-/// The directions from an apex that pass through every portal so far. `T` marks a portal.
-pub(super) struct Wedge<T> {
-    apex: Point,
-    left: Point,
-    right: Point,
-    left_mark: T,
-    right_mark: T,
-}
-
-impl<T: Copy> Wedge<T> {
-    /// The view through a first portal, which must not touch the apex.
-    #[inline]
-    pub fn new(apex: Point, portal: &Portal, mark: T) -> Self {
-        let (left, right) = (portal.left - apex, portal.right - apex);
-        Self { apex, left, right, left_mark: mark, right_mark: mark }
-    }
-
-    /// Narrows the wedge to the next portal. If that is out of sight, gives the end to turn at.
-    #[inline]
-    pub fn narrow(&mut self, portal: &Portal, mark: T) -> Option<(Hand, T)> {
-        let (left, right) = (portal.left - self.apex, portal.right - self.apex);
-        let (narrows_left, narrows_right) =
-            (self.left.cross(left) <= 0.0, self.right.cross(right) >= 0.0);
-        let turns_right = narrows_left & (self.right.cross(left) < 0.0);
-        let turns_left = narrows_right & (self.left.cross(right) > 0.0);
-        if turns_left | turns_right {
-            // Both can hold in a wedge with no width, and the nearer end comes first.
-            let nearer_left = self.left.dot(self.left) < self.right.dot(self.right);
-            let is_left = turns_left & (!turns_right | nearer_left);
-            return Some(if is_left {
-                (Hand::Left, self.left_mark)
-            } else {
-                (Hand::Right, self.right_mark)
-            });
-        }
-        if narrows_left {
-            (self.left, self.left_mark) = (left, mark);
-        }
-        if narrows_right {
-            (self.right, self.right_mark) = (right, mark);
-        }
-        None
     }
 }

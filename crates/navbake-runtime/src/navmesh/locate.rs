@@ -85,19 +85,35 @@ impl<'a> Navmesh<'a> {
     /// The common case, which needs no heights: the cell has one floor, all of it within reach.
     #[inline]
     fn on_only_floor(&self, point: Point) -> Option<u32> {
-        let (cell, mut candidates) = self.candidates_at(point)?;
-        let height =
-            |units: u16| self.header.min.y.get() + f32::from(units) * self.header.height_unit.get();
-        let (low, high) = (height(cell.low.get()), height(cell.high.get()));
-        let certain = (cell.low.get() <= cell.high.get())
-            & (point.y >= (low - self.step()).max(high - self.reach.up))
-            & (point.y <= (high + self.step()).min(low + self.reach.down));
-        certain.then(|| candidates.find(|&polygon| self.holds(polygon, point)))?
-    }
-
-    #[inline]
-    pub(super) fn holds(&self, polygon: u32, point: Point) -> bool {
-        self.ring(polygon).contains(point) && !self.is_barred(polygon)
+        let (cell, candidates, sixteenth) = self.cell_at(point)?;
+        let height = |units: u16| f32::from(units) * self.header.height_unit.get();
+        let (low, high, y) =
+            (height(cell.low.get()), height(cell.high.get()), point.y - self.header.min.y.get());
+        let is_certain = (cell.low.get() <= cell.high.get())
+            & (y >= low - self.step())
+            & (y <= high + self.step())
+            & (y >= high - self.reach.up)
+            & (y <= low + self.reach.down);
+        if !is_certain {
+            return None;
+        }
+        // A bit for each candidate that touches the sixteenth, gathered without a branch.
+        let mut touching = (candidates.iter().rev()).fold(0u64, |bits, candidate| {
+            bits << 1 | u64::from(candidate.mask.get() >> sixteenth & 1)
+        });
+        let is_solid = (cell.solid.get() >> sixteenth & 1 != 0) & (candidates.len() <= 64);
+        loop {
+            let polygon = candidates
+                .get(std::num::NonZero::new(touching)?.trailing_zeros() as usize)?
+                .polygon
+                .get();
+            touching &= touching - 1;
+            // On solid ground, the last candidate needs no test.
+            if (is_solid & (touching == 0)) || self.ring(polygon).contains(point) {
+                return (polygon < self.polygon_count() && !self.is_barred(polygon))
+                    .then_some(polygon);
+            }
+        }
     }
 
     fn weigh_floors(&self, point: Point) -> Result<Spot> {
@@ -110,10 +126,11 @@ impl<'a> Navmesh<'a> {
 
     /// The ground of every floor that is straight under or over a point.
     pub(super) fn floors_at(&self, point: Point) -> impl Iterator<Item = Spot> {
-        let candidates =
-            self.candidates_at(point).into_iter().flat_map(|(_, candidates)| candidates);
-        candidates
-            .filter(move |&polygon| self.holds(polygon, point))
+        let (candidates, sixteenth) =
+            self.cell_at(point).map(|(_, list, sixteenth)| (list, sixteenth)).unwrap_or_default();
+        (candidates.iter().filter(move |candidate| candidate.mask.get() >> sixteenth & 1 != 0))
+            .map(|candidate| candidate.polygon.get())
+            .filter(move |&polygon| self.ring(polygon).contains(point) && !self.is_barred(polygon))
             .map(move |polygon| self.on_ground(polygon, point))
     }
 
@@ -166,19 +183,17 @@ impl<'a> Navmesh<'a> {
             .map(|candidate| candidate.polygon.get())
     }
 
-    /// The cell at a point, and the polygons that touch the point's sixteenth of it.
+    /// The cell at a point, its candidates, and which sixteenth of it the point is in.
     #[inline]
-    fn candidates_at(
-        &self,
-        point: Point,
-    ) -> Option<(&'a Cell, impl Iterator<Item = u32> + use<'a>)> {
+    fn cell_at(&self, point: Point) -> Option<(&'a Cell, &'a [Candidate], u32)> {
         let offset =
             (point - Point::from(&self.header.min)) * (4.0 * self.header.cells_per_unit.get());
+        if (offset.x < 0.0) | (offset.z < 0.0) {
+            return None;
+        }
         let (x, z) = (offset.x as u32, offset.z as u32);
         let (cell, candidates) = self.cell(x / 4, z / 4)?;
-        let bit = 1 << (z % 4 * 4 + x % 4);
-        let touching = candidates.iter().filter(move |candidate| candidate.mask.get() & bit != 0);
-        Some((cell, touching.map(|candidate| candidate.polygon.get())))
+        Some((cell, candidates, z % 4 * 4 + x % 4))
     }
 
     #[inline]

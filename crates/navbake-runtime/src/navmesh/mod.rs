@@ -17,6 +17,7 @@ mod relax;
 mod ring;
 mod search;
 mod steer;
+mod wedge;
 
 pub use contents::{Area, AreaId, Link, LinkId, Side};
 pub use filter::Filter;
@@ -47,10 +48,12 @@ pub struct Navmesh<'a> {
     vertices: &'a [format::Vertex],
     polygons: &'a [format::Polygon],
     rings: &'a [U16],
-    triangles: &'a [[U16; 3]],
+    strips: &'a [U16],
     cells: &'a [format::Cell],
     candidates: &'a [format::Candidate],
     links: &'a [format::Link],
+    /// Empty if there is only one class.
+    polygon_classes: &'a [U16],
     classes: &'a [format::Class],
     class_gates: &'a [U32],
     area_names: Names<'a>,
@@ -115,10 +118,11 @@ impl<'a> Navmesh<'a> {
             vertices: blob.records(tag::VERTICES)?,
             polygons: blob.records(tag::POLYGONS)?,
             rings: blob.records(tag::RINGS)?,
-            triangles: blob.records(tag::TRIANGLES)?,
+            strips: blob.records(tag::STRIPS)?,
             cells: blob.records(tag::CELLS)?,
             candidates: blob.records(tag::CANDIDATES)?,
             links: blob.records(tag::LINKS)?,
+            polygon_classes: blob.records(tag::POLYGON_CLASSES)?,
             classes: blob.records(tag::CLASSES)?,
             class_gates: blob.records(tag::CLASS_GATES)?,
             area_names: Names::new(blob, tag::AREA_NAMES)?,

@@ -2,13 +2,13 @@
 
 use super::Navmesh;
 use super::point::Point;
-use crate::format::{PORTAL_SIDE, U16, VERTEX_MASK, Vertex};
+use crate::format::{PORTAL_SIDE, STRIP_START, U16, VERTEX_MASK, Vertex};
 
 /// The shape of a polygon. A damaged one has no corners.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Ring<'a> {
     corners: &'a [U16],
-    triangles: &'a [[U16; 3]],
+    strips: &'a [U16],
     /// The vertices of the polygon's grid.
     vertices: &'a [Vertex],
 }
@@ -28,10 +28,11 @@ impl<'a> Navmesh<'a> {
         let read = || {
             let [this, next] = self.polygons.get(polygon as usize..)?.first_chunk()?;
             let corners = this.first_corner.get() as usize..next.first_corner.get() as usize;
-            let triangles = this.first_triangle.get() as usize..next.first_triangle.get() as usize;
+            let strips =
+                this.first_strip_entry.get() as usize..next.first_strip_entry.get() as usize;
             Some(Ring {
                 corners: self.rings.get(corners)?,
-                triangles: self.triangles.get(triangles)?,
+                strips: self.strips.get(strips)?,
                 vertices: self
                     .vertices
                     .get(self.tables.grid(polygon)?.first_vertex.get() as usize..)?,
@@ -106,25 +107,45 @@ impl<'a> Ring<'a> {
     }
 
     /// The triangles that give the ground's height: stored ones, or else a fan.
-    #[inline]
     pub fn triangles(self) -> impl Iterator<Item = [Point; 3]> + use<'a> {
-        let fan = if self.triangles.is_empty() { 2..self.corners.len() } else { 0..0 };
-        let stored =
-            self.triangles.iter().map(move |triangle| triangle.map(|index| self.vertex(index)));
-        stored.chain(fan.map(move |last| [0, last - 1, last].map(|index| self.corner(index))))
+        let fan = if self.strips.is_empty() { 2..self.corners.len() } else { 0..0 };
+        let stored = (self.strips.array_windows())
+            .filter(|[_, _, last]| last.get() & STRIP_START == 0)
+            .map(move |triangle| triangle.map(|index| self.vertex(index)));
+        stored
+            .chain(fan.map(move |last| [0, last - 1, last].map(|index| self.corner(index))))
+            .map(|[a, b, c]| if (b - a).cross(c - a) < 0.0 { [a, c, b] } else { [a, b, c] })
+            .filter(|&[a, b, c]| (b - a).cross(c - a) != 0.0)
     }
 
     /// The point moved up or down onto the ground.
     #[inline]
     pub fn ground(self, point: Point) -> Point {
-        let height = self.triangles().find_map(|[a, b, c]| {
-            let (to_a, to_b, to_c) = (a - point, b - point, c - point);
-            let (wa, wb, wc) = (to_b.cross(to_c), to_c.cross(to_a), to_a.cross(to_b));
-            let area = wa + wb + wc;
-            ((wa >= 0.0) & (wb >= 0.0) & (wc >= 0.0) & (area > 0.0))
-                .then(|| a.y + (wb * (b.y - a.y) + wc * (c.y - a.y)) / area)
-        });
-        Point { y: height.unwrap_or_else(|| self.border_height(point)), ..point }
+        Point { y: self.height(point).unwrap_or_else(|| self.border_height(point)), ..point }
+    }
+
+    /// The height of the triangle that holds a point. Each triangle shares two corners and a side
+    /// with the one before it, so only the rest is worked out anew.
+    #[inline]
+    fn height(self, point: Point) -> Option<f32> {
+        let is_fan = self.strips.is_empty();
+        let ([a, b], rest) = if is_fan { self.corners } else { self.strips }.split_first_chunk()?;
+        let from_point = |index| self.vertex(index) - Point { y: 0.0, ..point };
+        let (mut a, mut b) = (from_point(*a), from_point(*b));
+        let mut weight_c = a.cross(b);
+        for &index in rest {
+            let c = from_point(index);
+            let (weight_a, weight_b) = (b.cross(c), c.cross(a));
+            // The point is inside if no two weights differ in sign.
+            if (weight_a * weight_b >= 0.0) & (weight_c * (weight_a + weight_b) >= 0.0) {
+                let area = weight_a + weight_b + weight_c;
+                if area != 0.0 && (is_fan || index.get() & STRIP_START == 0) {
+                    return Some(a.y + (weight_b * (b.y - a.y) + weight_c * (c.y - a.y)) / area);
+                }
+            }
+            (a, b, weight_c) = if is_fan { (a, c, -weight_b) } else { (b, c, weight_a) };
+        }
+        None
     }
 
     /// The height for a point that rounding has put outside every triangle.

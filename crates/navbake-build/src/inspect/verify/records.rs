@@ -103,8 +103,12 @@ fn labels(blob: &Blob<'_>, polygons: usize) -> Result {
     below(tag::CLASSES, "area", classes.iter().map(|it| it.area), names(blob, tag::AREA_NAMES)?)?;
     costs(tag::CLASSES, classes.iter().map(|class| class.cost.get().into()))?;
     below(tag::CLASS_GATES, "gate", gates.iter().copied(), names(blob, tag::GATE_NAMES)?)?;
-    let records = &blob.records::<Polygon>(tag::POLYGONS)?[..polygons];
-    below(tag::POLYGONS, "class", records.iter().map(|it| it.class.get()), classes.len() - 1)?;
+    let of_polygons: &[U16] = blob.records(tag::POLYGON_CLASSES)?;
+    require!(
+        of_polygons.len() == polygons || (of_polygons.is_empty() && classes.len() == 2),
+        "section PCLS: it does not have a class for each polygon"
+    );
+    below(tag::POLYGON_CLASSES, "class", of_polygons.iter().copied(), classes.len() - 1)?;
 
     let links: &[Link] = blob.records(tag::LINKS)?;
     below(tag::LINKS, "kind", links.iter().map(|it| it.kind), names(blob, tag::KIND_NAMES)?)?;
@@ -132,13 +136,13 @@ fn labels(blob: &Blob<'_>, polygons: usize) -> Result {
 fn polygons(blob: &Blob<'_>, nodes: &[Node], exits: &[Exit]) -> Result {
     let polygons: &[Polygon] = blob.records(tag::POLYGONS)?;
     let rings: &[U16] = blob.records(tag::RINGS)?;
-    let triangles: &[[U16; 3]] = blob.records(tag::TRIANGLES)?;
+    let strips: &[U16] = blob.records(tag::STRIPS)?;
     let grids: &[Grid] = blob.records(tag::GRIDS)?;
     let links: &[Link] = blob.records(tag::LINKS)?;
     let vertices = blob.records::<Vertex>(tag::VERTICES)?.len();
     rising(tag::POLYGONS, "corners", polygons.iter().map(|it| it.first_corner.get()), rings.len())?;
-    let first_triangles = polygons.iter().map(|it| it.first_triangle.get());
-    rising(tag::POLYGONS, "triangles", first_triangles, triangles.len())?;
+    let first_entries = polygons.iter().map(|it| it.first_strip_entry.get());
+    rising(tag::POLYGONS, "strips", first_entries, strips.len())?;
     let first_vertices = grids.iter().map(|grid| grid.first_vertex.get());
     let first_vertices: Vec<u32> = first_vertices.chain([vertices as u32]).collect();
     rising(tag::GRIDS, "vertices", first_vertices.iter().copied(), vertices)?;
@@ -149,10 +153,10 @@ fn polygons(blob: &Blob<'_>, nodes: &[Node], exits: &[Exit]) -> Result {
         polygons.array_windows().zip(nodes.array_windows()).enumerate()
     {
         let ring = &rings[range(this.first_corner.get(), next.first_corner.get())];
-        let ground = &triangles[range(this.first_triangle.get(), next.first_triangle.get())];
+        let ground = &strips[range(this.first_strip_entry.get(), next.first_strip_entry.get())];
         let grid = node.grid() as usize;
         let limit = first_vertices[grid + 1] - first_vertices[grid];
-        let mut all = ring.iter().chain(ground.as_flattened());
+        let mut all = ring.iter().chain(ground);
         require!(
             all.all(|vertex| u32::from(vertex.get() & VERTEX_MASK) < limit),
             "polygon {index}: a vertex is out of range"
