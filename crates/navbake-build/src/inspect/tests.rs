@@ -128,7 +128,7 @@ fn the_kinds_of_table_add_up_to_their_sections() {
     assert_eq!(stats.bytes.mesh + stats.bytes.tables + stats.bytes.framing, bytes.len() as u64);
     let kinds = stats.bytes.by_table;
     assert_eq!(kinds.grid + kinds.connecting_grid + kinds.far, size(b"ENTR"));
-    assert!(kinds.far > 0 && kinds.connecting_grid / kinds.grid == 8, "{kinds:?}");
+    assert!(kinds.far > 0 && kinds.connecting_grid / kinds.grid == 24, "{kinds:?}");
 }
 
 /// A copy with one bit of a section flipped, and a checksum to match.

@@ -352,6 +352,9 @@ mod links {
         let mut path = Path::new();
         open(&bytes).find_path([10.0, 0.0, 5.0], [90.0, 0.0, 5.0], &mut path).unwrap();
         assert_eq!(open(&bytes).cost(&path), Ok(16.0));
+        // The same two polygons, from so near their border that walking is cheaper.
+        open(&bytes).find_path([45.0, 0.0, 5.0], [55.0, 0.0, 5.0], &mut path).unwrap();
+        assert_eq!(open(&bytes).cost(&path), Ok(10.0));
     }
 
     #[test]

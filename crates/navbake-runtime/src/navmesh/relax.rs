@@ -1,11 +1,12 @@
 //! Shortening a path one corner at a time.
 //!
 //! Each walk is first tried as one straight line, since a row of posts may hide that from any three
-//! corners. After that, each step looks at a corner and its two neighbours. It drops the corner if they see each other,
-//! and otherwise wraps a string round the walls inside their triangle. A ray checks every new leg.
+//! corners. After that, each step looks at a corner and its two neighbours. It drops the corner if
+//! they see each other, and otherwise wraps a string round the walls inside their triangle. A ray
+//! checks every new leg.
 
 use super::point::Point;
-use super::{Navmesh, Path, Spot};
+use super::{Corner, Navmesh, Path, Spot};
 use crate::QueryError;
 use crate::error::Result;
 
@@ -57,7 +58,9 @@ impl Navmesh<'_> {
             budget = left;
             if is_new_walk {
                 path.sighted = path.cursor + 1;
-                self.straighten_walk(path)?;
+                let mut rest = path.corners.iter().skip(path.cursor);
+                let walk = rest.position(|corner| corner.link.is_some()).map(|last| last + 1);
+                self.straighten(path, walk.unwrap_or(path.corners.len() - path.cursor))?;
                 continue;
             }
             let spots =
@@ -100,28 +103,38 @@ impl Navmesh<'_> {
         added.inspect_err(|_| path.clear())
     }
 
-    /// Takes a straight line instead of a path that bends only where tiles or polygons meet.
+    /// Tries a straight line where the tables are most likely to have missed one: for a path that
+    /// bends at no wall, or takes a link that suits the rest of its polygon better than its start.
     #[inline]
     pub(super) fn straighten_open_ground(&self, path: &mut Path) -> Result<()> {
-        match path.corners.as_slice() {
-            [_, between @ .., _] if between.iter().all(|corner| corner.slack == Slack::Loose) => {
-                self.straighten_walk(path)
-            }
-            _ => Ok(()),
+        let between = path.corners.get(1..path.corners.len().saturating_sub(1)).unwrap_or_default();
+        let has_link =
+            !self.links.is_empty() && path.corners.iter().any(|corner| corner.link.is_some());
+        if has_link
+            || (!between.is_empty() && between.iter().all(|corner| corner.slack == Slack::Loose))
+        {
+            self.straighten(path, path.corners.len())?;
         }
+        Ok(())
     }
 
-    /// Makes one line of the walk that starts at the cursor, if that is clear and costs no more.
-    #[inline]
-    fn straighten_walk(&self, path: &mut Path) -> Result<()> {
-        let rest = path.corners.get(path.cursor..).unwrap_or_default();
-        let walk = rest.split_inclusive(|corner| corner.link.is_some()).next().unwrap_or_default();
-        let [first, _, .., last] = walk else { return Ok(()) };
+    /// Makes one walked line of `count` corners from the cursor, if that is clear and costs no more.
+    fn straighten(&self, path: &mut Path, count: usize) -> Result<()> {
+        let stretch = path.corners.get(path.cursor..path.cursor + count).unwrap_or_default();
+        let [before @ .., last] = stretch else { return Ok(()) };
+        let Some(first) = before.first() else { return Ok(()) };
         let (from, to) = (self.spot(first.location())?, self.spot(last.location())?);
         let trace = self.trace(from, to.point, |_, _| ());
-        let cost = from.point.distance_3d(to.point) * trace.mean_price;
-        if self.arrived(&trace, to) && (!self.is_priced() || cost <= self.cost_along(walk)?) {
-            path.corners.drain(path.cursor + 1..path.cursor + walk.len() - 1);
+        if !self.arrived(&trace, to) {
+            return Ok(());
+        }
+        let is_shorter = !self.is_priced() && before.iter().all(|corner| corner.link.is_none());
+        if is_shorter
+            || from.point.distance_3d(to.point) * trace.mean_price <= self.cost_along(stretch)?
+        {
+            let ends = [Corner { link: None, ..*first }, *last];
+            let repeats = usize::from(first.position == last.position);
+            path.corners.splice(path.cursor..path.cursor + count, ends.into_iter().skip(repeats));
         }
         Ok(())
     }

@@ -149,3 +149,18 @@ fn control_characters_never_reach_the_terminal() {
     let answer = folder.run(&format!("{path} --json"), 0).json();
     assert_eq!(answer["segments"][0]["kind"], "a\u{202e}");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_kill_in_mid_write_leaves_the_old_blob() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let folder = Folder::baked();
+    let old = folder.read("strip.navb");
+    // The system kills a process as soon as it writes past the limit, here of one block.
+    let script = r#"ulimit -c 0; ulimit -f 1; exec "$0" bake strip.obj -o strip.navb --quiet"#;
+    let mut shell = std::process::Command::new("sh");
+    shell.current_dir(folder.path("")).args(["-c", script, env!("CARGO_BIN_EXE_navbake")]);
+    assert!(shell.output().unwrap().status.signal().is_some());
+    assert_eq!(folder.read("strip.navb"), old);
+}
