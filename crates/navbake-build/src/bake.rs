@@ -105,8 +105,7 @@ fn bake_imported(imported: Imported, recipe: &Recipe, progress: &dyn Progress) -
     mesh.mark_volumes(recipe, false, progress)?;
     mesh.add_links(&Wanted::all(recipe, &connections, flat), &recipe.settings, progress)?;
     let traits = Traits { flat, climb, radius: recipe.settings.radius.filter(|_| flat) };
-    // A 2D map stores no heights, and spends the room on rows that give shorter paths.
-    let shape = if flat { Shape { near: 2, ..Shape::default() } } else { Shape::default() };
+    let shape = if flat { Shape::of_flat_map() } else { Shape::default() };
     bake_mesh(mesh, recipe, traits, shape, progress)
 }
 

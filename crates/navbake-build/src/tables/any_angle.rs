@@ -32,56 +32,81 @@ pub struct AnyAngle {
     pub polygons: Vec<(Vec2, f32)>,
 }
 
-/// The cost of every point of a polygon, in the frame of the portal that it is left by:
-/// x runs from the left end to the right, and y into the polygon. A link is a portal of no width.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Front {
+/// A polygon as seen from the portal that it is left by: x runs from the left end to the right,
+/// and y into the polygon. A link is a portal of no width.
+#[derive(Debug, Clone, Copy)]
+struct Frame {
     origin: Vec2,
     axis: Vec2,
     width: f32,
+    price: f32,
+}
+
+/// All of a crossing that is the same in every search.
+#[derive(Debug, Clone, Copy)]
+pub struct Entrance {
+    frame: Frame,
+    /// Where the portal's ends lie on the polygon beyond, and what it costs to get to them.
+    ends: [Vec2; 2],
+    toll: f32,
+    /// The polygon's centre, in the frame.
+    centre: Vec2,
+    per_width: f32,
+    per_price: f32,
+}
+
+/// The cost of every point of a polygon.
+#[derive(Debug, Clone, Copy)]
+pub struct Front {
+    frame: Frame,
     source: Vec2,
     /// The cost at the left end, the right end and the source.
     costs: [f32; 3],
-    price: f32,
     key: f32,
+}
+
+impl Frame {
+    fn new([left, right]: [Vec2; 2], price: f32) -> Self {
+        Self {
+            origin: left,
+            axis: (right - left).normalize_or(Vec2::X),
+            width: left.distance(right),
+            price,
+        }
+    }
+
+    /// Four points, in the frame.
+    #[inline(always)]
+    fn place(&self, x: Vec4, y: Vec4) -> [Vec4; 2] {
+        let (x, y) = (x - self.origin.x, y - self.origin.y);
+        [x * self.axis.x + y * self.axis.y, (x * self.axis.y - y * self.axis.x).abs()]
+    }
 }
 
 impl Front {
     /// `costs` has the cost at each end, and that of the last corner on the way to the goal.
     #[inline(always)]
-    fn new([left, right]: [Vec2; 2], [at_left, at_right, at_corner]: [f32; 3], price: f32) -> Self {
-        let width = left.distance(right);
-        let (axis, per_width) =
-            if width > 0.0 { ((right - left) / width, 1.0 / width) } else { (Vec2::X, 0.0) };
+    fn new(entrance: &Entrance, [at_left, at_right, at_corner]: [f32; 3]) -> Self {
+        let &Entrance { frame, per_width, per_price, .. } = entrance;
         // No source fits ends that are too cheap for the portal's width, as on dearer ground.
         let at_source = least(
             least(at_corner, least(at_left, at_right)),
-            (at_left + at_right - width * price) / 2.0,
+            (at_left + at_right - frame.width * frame.price) / 2.0,
         );
-        let (a, b) =
-            ((at_left - at_source) * (1.0 / price), (at_right - at_source) * (1.0 / price));
-        let x = ((a - b) * (a + b) * per_width + width) / 2.0;
-        let source = Vec2::new(x, -((a - x) * (a + x)).max(0.0).sqrt());
-        Self {
-            origin: left,
-            axis,
-            width,
-            source,
-            costs: [at_left, at_right, at_source],
-            price,
-            key: 0.0,
-        }
+        let (a, b) = ((at_left - at_source) * per_price, (at_right - at_source) * per_price);
+        let x = ((a - b) * (a + b) * per_width + frame.width) / 2.0;
+        let source = Vec2::new(x, -(-least(-(a - x) * (a + x), 0.0)).sqrt());
+        Self { frame, source, costs: [at_left, at_right, at_source], key: 0.0 }
     }
 
-    /// The costs of four points, and the cost where each one's straight line starts.
+    /// The costs of four points of the frame, and the cost where each one's straight line starts.
     #[inline(always)]
-    fn measure(&self, x: Vec4, y: Vec4) -> (Vec4, Vec4) {
-        let (x, y) = (x - self.origin.x, y - self.origin.y);
-        let (x, y) = (x * self.axis.x + y * self.axis.y, (x * self.axis.y - y * self.axis.x).abs());
+    fn measure(&self, [x, y]: [Vec4; 2]) -> (Vec4, Vec4) {
+        let Frame { width, price, .. } = self.frame;
         let rise = y - self.source.y;
         // Where the line from the source meets the portal, times `rise`.
         let meets = rise * self.source.x - (x - self.source.x) * self.source.y;
-        let (by_left, by_right) = (meets.cmple(Vec4::ZERO), meets.cmpge(rise * self.width));
+        let (by_left, by_right) = (meets.cmple(Vec4::ZERO), meets.cmpge(rise * width));
         let choose = |[left, right, source]: [f32; 3]| {
             Vec4::select(
                 by_left,
@@ -90,14 +115,9 @@ impl Front {
             )
         };
         let (x, y) =
-            (x - choose([0.0, self.width, self.source.x]), y - choose([0.0, 0.0, self.source.y]));
+            (x - choose([0.0, width, self.source.x]), y - choose([0.0, 0.0, self.source.y]));
         let start = choose(self.costs);
-        (start + (x * x + y * y).sqrt() * self.price, start)
-    }
-
-    #[inline(always)]
-    fn cost_at(&self, point: Vec2) -> f32 {
-        self.measure(Vec4::splat(point.x), Vec4::splat(point.y)).0.x
+        (start + (x * x + y * y).sqrt() * price, start)
     }
 }
 
@@ -109,33 +129,50 @@ fn least(a: f32, b: f32) -> f32 {
 
 impl Metric for AnyAngle {
     type Edge = Crossing;
+    type Prepared = Entrance;
     type Label = Front;
     type Key = u64;
 
+    fn prepare(&self, source: u32, edge: &Crossing) -> Entrance {
+        let (centre, price) = self.polygons[source as usize];
+        let (frame, ends, toll) = match *edge {
+            Crossing::Portal { left, right } => {
+                (Frame::new([left, right], price), [left, right], 0.0)
+            }
+            Crossing::Link { from, to, cost } => (Frame::new([from; 2], price), [to; 2], cost),
+        };
+        let [x, y] = frame.place(Vec4::splat(centre.x), Vec4::splat(centre.y));
+        let per_width = if frame.width > 0.0 { 1.0 / frame.width } else { 0.0 };
+        Entrance {
+            frame,
+            ends,
+            toll,
+            centre: Vec2::new(x.x, y.x),
+            per_width,
+            per_price: 1.0 / price,
+        }
+    }
+
     fn start(&self, goal: u32) -> Front {
         let (centre, price) = self.polygons[goal as usize];
-        Front::new([centre; 2], [0.0; 3], price)
+        Front {
+            frame: Frame::new([centre; 2], price),
+            source: Vec2::ZERO,
+            costs: [0.0; 3],
+            key: 0.0,
+        }
     }
 
     #[inline(always)]
-    fn extend(&self, front: &Front, source: u32, edge: &Crossing) -> Front {
-        let (centre, price) = self.polygons[source as usize];
-        let (mut label, middle) = match *edge {
-            Crossing::Portal { left, right } => {
-                let along = Vec4::new(0.0, 1.0, 0.5, 0.0);
-                let (costs, starts) = front.measure(
-                    along * (right.x - left.x) + left.x,
-                    along * (right.y - left.y) + left.y,
-                );
-                (Front::new([left, right], [costs.x, costs.y, starts.z], price), costs.z)
-            }
-            Crossing::Link { from, to, cost } => {
-                let cost = front.cost_at(to) + cost;
-                (Front::new([from; 2], [cost; 3], price), cost)
-            }
-        };
-        label.key = (middle + (label.cost_at(centre) - middle) * CENTRE_WEIGHT).abs();
-        label
+    fn extend(front: &Front, entrance: &Entrance) -> Front {
+        let &Entrance { ends: [left, right], toll, centre, .. } = entrance;
+        let along = Vec4::new(0.0, 1.0, 0.5, 0.0);
+        let (x, y) = (along * (right.x - left.x) + left.x, along * (right.y - left.y) + left.y);
+        let (costs, starts) = front.measure(front.frame.place(x, y));
+        let costs = costs + toll;
+        let label = Front::new(entrance, [costs.x, costs.y, starts.z]);
+        let at_centre = label.measure([Vec4::splat(centre.x), Vec4::splat(centre.y)]).0.x;
+        Front { key: (costs.z + (at_centre - costs.z) * CENTRE_WEIGHT).abs(), ..label }
     }
 
     #[inline]

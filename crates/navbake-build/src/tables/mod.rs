@@ -6,6 +6,7 @@
 
 mod any_angle;
 mod fields;
+mod metric;
 mod plan;
 mod search;
 #[cfg(test)]
@@ -19,9 +20,9 @@ use rayon::prelude::*;
 
 pub use self::any_angle::{AnyAngle, Crossing};
 pub use self::fields::{Fields, Layout, write_bits};
+pub use self::metric::{Exact, Metric};
 pub use self::plan::{Goal, Level, Shape, plan};
-pub use self::search::{Exact, Metric};
-use self::search::{Reversed, Search};
+use self::search::{Reversed, Search, Task};
 use crate::graph::Graph;
 use crate::grids::Grids;
 use crate::{Progress, Result};
@@ -52,7 +53,7 @@ struct Row {
 struct Builder<'a, M: Metric> {
     metric: &'a M,
     grids: &'a Grids,
-    reversed: Reversed<M::Edge>,
+    reversed: Reversed<M>,
     grid_at: HashMap<U16Vec2, u32>,
     workers: Vec<Mutex<Worker<M>>>,
 }
@@ -85,7 +86,7 @@ impl Tables {
         let builder = Builder {
             metric,
             grids,
-            reversed: Reversed::new(graph),
+            reversed: Reversed::new(graph, metric),
             grid_at: grids.squares.iter().copied().zip(0..).collect(),
             workers: (0..rayon::current_num_threads()).map(|_| Mutex::new(worker())).collect(),
         };
@@ -142,15 +143,14 @@ impl<M: Metric> Builder<'_, M> {
         let Worker { search, bytes, start_of_grid } =
             &mut *worker.lock().expect("no search panics");
         let this = &tables.levels[level];
-        let inside = |node| this.covers(goal, self.grids.square_of(node));
-
-        // Leaving the neighbourhood gives better moves, but the tree must hold its parent's root.
-        search.run(&self.reversed, self.metric, goal.anchor, inside, false);
-        let parent =
-            goal.parent.map(|parent| tables.levels[level + 1].goals[parent as usize].anchor);
-        if parent.is_some_and(|anchor| !search.is_kept(anchor)) {
-            search.run(&self.reversed, self.metric, goal.anchor, inside, true);
-        }
+        let task = Task {
+            root: goal.anchor,
+            inside: |node| this.covers(goal, self.grids.square_of(node)),
+            parent: goal
+                .parent
+                .map(|parent| tables.levels[level + 1].goals[parent as usize].anchor),
+        };
+        let moves = search.tree(&self.reversed, self.metric, &task);
 
         let row_grids = self.row_grids(this.radius, goal);
         bytes.clear();
@@ -164,7 +164,7 @@ impl<M: Metric> Builder<'_, M> {
             )));
         }
         bytes.extend([0; navbake_runtime::format::PADDING]);
-        for &(node, code) in search.moves() {
+        for &(node, code) in moves {
             let start = start_of_grid[self.grids.of_node[node as usize] as usize];
             tables.layout.set_move(&mut bytes[start..], node, code);
         }

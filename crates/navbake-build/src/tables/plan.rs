@@ -8,7 +8,7 @@ use navbake_runtime::format::MAX_LEVELS;
 use crate::graph::Graph;
 use crate::grids::Grids;
 
-/// The numbers that trade the tables' size against the paths' length.
+/// The numbers that trade the tables' size and build time against the paths' length.
 #[derive(Debug, Clone, Copy)]
 pub struct Shape {
     /// A node's own row reaches this many grids to each side.
@@ -24,7 +24,15 @@ pub struct Shape {
 
 impl Default for Shape {
     fn default() -> Self {
-        Self { near: 1, entries_a_node: 80, growth: 4, reach: 2 }
+        Self { near: 1, entries_a_node: 10, growth: 3, reach: 2 }
+    }
+}
+
+impl Shape {
+    /// A 2D map stores no heights and needs no voxelising, and spends the room and the time on
+    /// shorter paths.
+    pub fn of_flat_map() -> Self {
+        Self { near: 2, entries_a_node: 80, ..Self::default() }
     }
 }
 

@@ -3,73 +3,52 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::Metric;
 use crate::graph::{Edge, Graph};
 
-/// How a search measures routes.
-pub trait Metric: Sync {
-    /// What an edge of the graph carries.
-    type Edge: Copy + Send + Sync;
-    /// What is known of a node's route.
-    type Label: Copy + Default + Send;
-    /// Orders the queue by cost, then by node.
-    type Key: Ord + Copy + Send;
-
-    fn start(&self, goal: u32) -> Self::Label;
-
-    /// The label that `source` gets by taking an edge to a node that has `label`.
-    fn extend(&self, label: &Self::Label, source: u32, edge: &Self::Edge) -> Self::Label;
-
-    fn key(label: &Self::Label, node: u32) -> Self::Key;
-
-    fn node(key: Self::Key) -> u32;
-}
-
-/// Plain sums of edge costs, which give exactly the cheapest routes.
-pub struct Exact;
-
-impl Metric for Exact {
-    /// The cost, and the index of the edge's kind.
-    type Edge = (f64, u32);
-    type Label = f64;
-    type Key = u128;
-
-    fn start(&self, _: u32) -> f64 {
-        0.0
-    }
-
-    fn extend(&self, label: &f64, _: u32, &(cost, _): &Self::Edge) -> f64 {
-        label + cost
-    }
-
-    fn key(cost: &f64, node: u32) -> u128 {
-        // Costs are not negative, so their bits order them.
-        u128::from(cost.to_bits()) << 64 | u128::from(node)
-    }
-
-    fn node(key: u128) -> u32 {
-        key as u32
-    }
-}
-
 /// The edges that arrive at each node, each with the code that its source knows it by.
-pub(super) struct Reversed<E>(Graph<(u32, E)>);
+pub(super) struct Reversed<M: Metric>(Graph<(u32, M::Prepared)>);
 
-impl<E: Copy> Reversed<E> {
-    pub fn new(graph: &Graph<E>) -> Self {
+impl<M: Metric> Reversed<M> {
+    pub fn new(graph: &Graph<M::Edge>, metric: &M) -> Self {
         let edges = graph.nodes().flat_map(|source| {
             graph.edges(source).iter().zip(1..).map(move |(edge, code)| {
-                (
-                    edge.target,
-                    Edge { target: source, two_way: edge.two_way, data: (code, edge.data) },
-                )
+                let data = (code, metric.prepare(source, &edge.data));
+                (edge.target, Edge { target: source, two_way: edge.two_way, data })
             })
         });
         Self(Graph::new(graph.node_count(), edges.collect()))
     }
 }
 
+/// What a search is for.
+pub(super) struct Task<F> {
+    pub root: u32,
+    /// Whether a node lies in the neighbourhood.
+    pub inside: F,
+    /// The root of the next coarser tree, which this one must hold. Nodes that are not kept follow
+    /// that tree, so with one the search may stop early.
+    pub parent: Option<u32>,
+}
+
+/// A search that has a parent stops when it has settled one node outside for each so many kept.
+/// What is left inside is then far enough from the goal for the parent's moves to serve.
+const KEPT_FOR_EACH_OUTSIDE: usize = 3;
+
+/// What a run's number is raised by for a node that is queued, settled, or settled and kept.
+const QUEUED: u32 = 0;
+const SETTLED: u32 = 1;
+const KEPT: u32 = 2;
+
 #[derive(Clone, Copy, Default)]
-struct State<L> {
+struct Mark {
+    run: u32,
+    /// The node's place in `waiting`, while it is queued.
+    slot: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Waiting<L> {
     label: L,
     code: u32,
     /// Whether the node and all its route lie in the neighbourhood.
@@ -77,81 +56,136 @@ struct State<L> {
 }
 
 pub(super) struct Search<M: Metric> {
-    states: Vec<State<M::Label>>,
-    /// For each node, `run` once it is queued and `run + 1` once it is settled.
-    marks: Vec<u32>,
+    marks: Vec<Mark>,
     run: u32,
+    /// Only queued nodes have labels, and slots are used again, so they stay in the nearest cache.
+    waiting: Vec<Waiting<M::Label>>,
+    free: Vec<u32>,
     queue: BinaryHeap<Reverse<M::Key>>,
     moves: Vec<(u32, u32)>,
 }
 
 impl<M: Metric> Search<M> {
     pub fn new(nodes: usize) -> Self {
-        let states = vec![State::default(); nodes];
-        Self { states, marks: vec![0; nodes], run: 0, queue: BinaryHeap::new(), moves: Vec::new() }
-    }
-
-    /// Keeps the nodes whose whole route is `inside`. Unless `confined`, it also looks outside,
-    /// so that a node whose best route leaves is not given a worse one that stays.
-    pub fn run(
-        &mut self,
-        graph: &Reversed<M::Edge>,
-        metric: &M,
-        goal: u32,
-        inside: impl Fn(u32) -> bool,
-        confined: bool,
-    ) {
-        self.run += 2;
-        let (queued, settled) = (self.run, self.run + 1);
-        self.moves.clear();
-        self.queue.clear();
-        let label = metric.start(goal);
-        self.states[goal as usize] = State { label, code: 0, inside: true };
-        self.queue.push(Reverse(M::key(&label, goal)));
-
-        let mut waiting_inside = 1usize;
-        while waiting_inside > 0
-            && let Some(Reverse(key)) = self.queue.pop()
-        {
-            let node = M::node(key);
-            if std::mem::replace(&mut self.marks[node as usize], settled) == settled {
-                continue;
-            }
-            let state = self.states[node as usize];
-            waiting_inside -= usize::from(state.inside);
-            if state.inside && node != goal {
-                self.moves.push((node, state.code));
-            }
-            for &Edge { target: source, data: (code, ref edge), .. } in graph.0.edges(node) {
-                let mark = &mut self.marks[source as usize];
-                if *mark == settled {
-                    continue;
-                }
-                let stays = state.inside && inside(source);
-                if confined && !stays {
-                    continue;
-                }
-                let (label, old) =
-                    (metric.extend(&state.label, source, edge), &mut self.states[source as usize]);
-                if std::mem::replace(mark, queued) == queued {
-                    if M::key(&label, source) >= M::key(&old.label, source) {
-                        continue;
-                    }
-                    waiting_inside -= usize::from(old.inside);
-                }
-                *old = State { label, code, inside: stays };
-                waiting_inside += usize::from(stays);
-                self.queue.push(Reverse(M::key(&label, source)));
-            }
+        let (waiting, free, moves) = Default::default();
+        Self {
+            marks: vec![Mark::default(); nodes],
+            run: 0,
+            waiting,
+            free,
+            queue: BinaryHeap::new(),
+            moves,
         }
     }
 
-    pub fn is_kept(&self, node: u32) -> bool {
-        self.marks[node as usize] == self.run + 1 && self.states[node as usize].inside
+    /// The nodes whose whole route to the root stays inside, but for the root, with their moves.
+    pub fn tree(
+        &mut self,
+        graph: &Reversed<M>,
+        metric: &M,
+        task: &Task<impl Fn(u32) -> bool>,
+    ) -> &[(u32, u32)] {
+        // Looking outside too spares a node whose best route leaves a worse one that stays.
+        for confined in [false, true] {
+            self.run(graph, metric, task, confined);
+            if task.parent.is_none_or(|parent| self.marks[parent as usize].run == self.run + KEPT) {
+                break;
+            }
+        }
+        &self.moves[1..]
     }
 
-    /// Each kept node but the goal, with the code of its move.
-    pub fn moves(&self) -> &[(u32, u32)] {
-        &self.moves
+    fn run(
+        &mut self,
+        graph: &Reversed<M>,
+        metric: &M,
+        task: &Task<impl Fn(u32) -> bool>,
+        confined: bool,
+    ) {
+        self.run += KEPT + 1;
+        self.moves.clear();
+        self.queue.clear();
+        self.waiting.clear();
+        self.free.clear();
+        let label = metric.start(task.root);
+        self.offer(task.root, Waiting { label, code: 0, inside: true });
+        self.queue.push(Reverse(M::key(&label, task.root)));
+
+        let (mut waiting_inside, mut outside) = (1_isize, 0);
+        let mut keys = Vec::new();
+        while waiting_inside > 0
+            && let Some(&Reverse(key)) = self.queue.peek()
+        {
+            let node = M::node(key);
+            let Some(from) = self.settle(node) else {
+                self.queue.pop();
+                continue;
+            };
+            if from.inside {
+                waiting_inside -= 1;
+                self.moves.push((node, from.code));
+            } else {
+                outside += KEPT_FOR_EACH_OUTSIDE;
+                if outside > self.moves.len()
+                    && task.parent.is_some_and(|parent| self.is_settled(parent))
+                {
+                    break;
+                }
+            }
+
+            // A label is one long chain of arithmetic, so the queue is not touched until all are begun.
+            keys.clear();
+            for &Edge { target: source, data: (code, ref edge), .. } in graph.0.edges(node) {
+                let inside = from.inside & (task.inside)(source);
+                if !self.is_settled(source) && (inside || !confined) {
+                    let label = M::extend(&from.label, edge);
+                    if let Some(change) = self.offer(source, Waiting { label, code, inside }) {
+                        waiting_inside += change;
+                        keys.push(Reverse(M::key(&label, source)));
+                    }
+                }
+            }
+            self.queue.pop();
+            keys.iter().for_each(|&key| self.queue.push(key));
+        }
+    }
+
+    #[inline]
+    fn is_settled(&self, node: u32) -> bool {
+        self.marks[node as usize].run > self.run + QUEUED
+    }
+
+    /// Keeps a label if it is its node's best, and gives the change in the queued nodes inside.
+    #[inline(always)]
+    fn offer(&mut self, node: u32, new: Waiting<M::Label>) -> Option<isize> {
+        let mark = &mut self.marks[node as usize];
+        let mut change = isize::from(new.inside);
+        if mark.run == self.run + QUEUED {
+            let old = &self.waiting[mark.slot as usize];
+            if M::key(&new.label, node) >= M::key(&old.label, node) {
+                return None;
+            }
+            change -= isize::from(old.inside);
+        } else {
+            let slot = self.free.pop().unwrap_or_else(|| {
+                self.waiting.push(new);
+                self.waiting.len() as u32 - 1
+            });
+            *mark = Mark { run: self.run + QUEUED, slot };
+        }
+        self.waiting[mark.slot as usize] = new;
+        Some(change)
+    }
+
+    /// Takes a node's label, unless a better one has settled it already.
+    #[inline(always)]
+    fn settle(&mut self, node: u32) -> Option<Waiting<M::Label>> {
+        let mark = &mut self.marks[node as usize];
+        (mark.run == self.run + QUEUED).then(|| {
+            let waiting = self.waiting[mark.slot as usize];
+            mark.run = self.run + if waiting.inside { KEPT } else { SETTLED };
+            self.free.push(mark.slot);
+            waiting
+        })
     }
 }
