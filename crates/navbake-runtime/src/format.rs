@@ -51,6 +51,8 @@ tags! {
     STRIPS = b"STRP",
     CELLS = b"CELL",
     CANDIDATES = b"CAND",
+    DIVIDERS = b"DIVD",
+    FLOORS = b"FLOR",
     LINKS = b"LINK",
     POLYGON_CLASSES = b"PCLS",
     CLASSES = b"CLAS",
@@ -159,6 +161,8 @@ records! {
         cell_wrap: [U32; 2],
         /// The unit of a cell's heights, which count from `min.y`.
         height_unit: F32,
+        /// The unit of a cell's slope.
+        slope_unit: F32,
     }
 
     /// A position, with the two coordinates that most queries need first.
@@ -177,11 +181,19 @@ records! {
     /// A square of the locating grid. A sentinel follows the last.
     Cell {
         first_candidate: U32,
-        /// The range of the ground's height, or `low > high` where floors overlap.
+        /// Its first divider, or where floors are stacked, its first candidate's heights.
+        first_hint: U32,
+        /// The ground's range once the slope is taken out, or `low > high` where floors are stacked.
+        heights: Heights,
+        /// The ground's rise for each step along x and z.
+        slope: [i8; 2],
+        dividers: u8,
+    }
+
+    /// A range of heights.
+    Heights {
         low: U16,
         high: U16,
-        /// The sixteenths that are all ground, with no wall.
-        solid: U16,
     }
 
     /// A polygon that touches a cell.
@@ -189,6 +201,14 @@ records! {
         polygon: U32,
         /// Bit `4 * z + x` is set if it touches that sixteenth of the cell.
         mask: U16,
+    }
+
+    /// A line through a cell that bounds some of its first four candidates.
+    Divider {
+        /// A point's value is `a * x + b * z + 128 * c`, in steps from the cell's middle.
+        line: [i8; 3],
+        /// The candidates on the positive side in the low bits, and the negative in the high.
+        sides: u8,
     }
 
     /// One direction of a link.
@@ -291,6 +311,25 @@ impl Mesh {
     pub const FLAT: u32 = 2;
     /// Some ground costs other than its distance.
     pub const PRICED: u32 = 4;
+}
+
+impl Cell {
+    /// A point's place in a cell is rounded down to this many steps along each axis.
+    pub const STEPS: u32 = 256;
+
+    #[inline]
+    pub fn is_stacked(&self) -> bool {
+        self.heights.low.get() > self.heights.high.get()
+    }
+}
+
+impl Divider {
+    /// The most that a cell has. As many spare ones end the section, to be read with the last.
+    pub const MOST: usize = 8;
+    /// The candidates that a cell's dividers can tell of.
+    pub const POLYGONS: u8 = 0xf;
+    /// Rounding changes a value by less: 64 for each of the line's numbers, and 77 for the point.
+    pub const MARGIN: i16 = 272;
 }
 
 impl Stop {

@@ -32,6 +32,7 @@ mod file;
 pub mod format;
 mod names;
 mod navmesh;
+mod prefetch;
 mod routes;
 mod tables;
 

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use crate::error::Result;
 use crate::format::{self, Exit, Grid, Group, Level, NONE, Node, U32, tag};
+use crate::prefetch::prefetch;
 use crate::{Blob, OpenError, QueryError};
 
 /// A directed graph and the way to go from each node to each other.
@@ -112,8 +113,15 @@ impl<'a> Tables<'a> {
     /// The edges of the route, one at a time.
     #[inline]
     pub fn walk(&self, from: u32, goal: u32) -> Walk<'_> {
-        let mut found = self.rows(goal);
-        let rows = std::array::from_fn(|_| found.next().unwrap_or_default());
+        let mut rows = [Row::default(); format::MAX_LEVELS];
+        for (row, found) in rows.iter_mut().zip(self.rows(goal)) {
+            prefetch(
+                self.entries,
+                (found.first_bit / 8) as usize,
+                if found.side == NONE { 12 } else { 3 },
+            );
+            *row = found;
+        }
         Walk {
             tables: self,
             rows,
@@ -266,6 +274,8 @@ impl Iterator for Walk<'_> {
             let grid = tables.grids.get(node.grid() as usize)?;
             let entry = self.rows.iter().find_map(|row| row.entry(node.grid(), grid))?;
             self.field = tables.field(grid, entry)?;
+            // Nodes that are near each other have near indices.
+            prefetch(tables.exits, (node.first_exit() as usize).wrapping_sub(16), 5);
             (self.grid, self.first_vertex) = (node.grid(), grid.first_vertex.get());
         }
         let step = tables.step(self.at, nodes, self.field, self.first_vertex)?;

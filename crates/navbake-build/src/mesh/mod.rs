@@ -10,8 +10,8 @@ mod stitch;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-pub(crate) use self::convex::{bounds, clip};
-use self::convex::{height_in, signed_area};
+use self::convex::height_in;
+pub(crate) use self::convex::{bounds, clip, signed_area};
 pub(crate) use self::index::Reach;
 pub(crate) use self::links::Wanted;
 use crate::patch::{Area, Ground};

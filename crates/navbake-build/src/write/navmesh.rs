@@ -160,6 +160,8 @@ pub fn navmesh(
     writer.classes(&polygons, recipe)?;
     writer.section(tag::CELLS, &cells.cells);
     writer.section(tag::CANDIDATES, &cells.candidates);
+    writer.section(tag::DIVIDERS, &cells.dividers);
+    writer.section(tag::FLOORS, &cells.floors);
     writer.links(&links, &renumbered, frame, recipe);
 
     let mut settings = recipe.settings.clone();
@@ -247,5 +249,6 @@ fn header(
         cells: cells.counts.to_array().map(u32::into),
         cell_wrap: cells.wrap.to_array().map(u32::into),
         height_unit: cells.height_unit.into(),
+        slope_unit: cells.slope_unit.into(),
     }
 }

@@ -16,13 +16,30 @@ impl Navmesh<'_> {
     pub fn find_path(&self, from: [f32; 3], to: [f32; 3], path: &mut Path) -> Result<()> {
         path.clear();
         let (from, to) = (self.point(from)?, self.point(to)?);
-        self.connect(self.snap_start(from)?, self.snap_goal(to)?, path)
+        let [from, to] = self.snap_ends(from, to)?;
+        self.connect(from, to, path)
     }
 
     /// As [`Self::find_path`], for ends that are already located.
     pub fn find_path_between(&self, from: Location, to: Location, path: &mut Path) -> Result<()> {
         path.clear();
         self.connect(self.spot(from)?, self.spot(to)?, path)
+    }
+
+    /// In the common case both ends take each stage together, so that their reads overlap.
+    #[inline]
+    fn snap_ends(&self, from: Point, to: Point) -> Result<[Spot; 2]> {
+        if self.filter.is_none()
+            && let (Some(start), Some(goal)) = (self.on_plain_floor(from), self.on_plain_floor(to))
+        {
+            let [start_ring, goal_ring] = [self.ring(start), self.ring(goal)];
+            goal_ring.prefetch_ground();
+            return Ok([
+                Spot { polygon: start, point: start_ring.ground(from) },
+                Spot { polygon: goal, point: goal_ring.ground(to) },
+            ]);
+        }
+        Ok([self.snap_start(from)?, self.snap_goal(to)?])
     }
 
     /// Prefers ground that the filter allows, and otherwise starts where the agent stands.

@@ -1,11 +1,10 @@
-//! From a position to a polygon, through a flat grid of cells that list the polygons they touch.
+//! From a position to a polygon on the right floor.
 
 use super::point::Point;
 use super::ring::nearest;
 use super::{Location, Navmesh, Polygon, Spot};
 use crate::QueryError;
 use crate::error::Result;
-use crate::format::{Candidate, Cell};
 
 /// How far from a position the navmesh may be, in the level's units.
 ///
@@ -20,7 +19,7 @@ pub struct Reach {
     pub down: f32,
 }
 
-impl<'a> Navmesh<'a> {
+impl Navmesh<'_> {
     /// The same navmesh, with positions located within `reach`.
     pub fn with_reach(self, reach: Reach) -> Result<Self> {
         let valid = [reach.sideways, reach.up, reach.down].iter().all(|&part| part >= 0.0);
@@ -36,7 +35,7 @@ impl<'a> Navmesh<'a> {
     #[inline]
     pub fn locate(&self, position: [f32; 3]) -> Result<Polygon> {
         let point = self.point(position)?;
-        let index = match self.on_only_floor(point) {
+        let index = match self.on_plain_floor(point) {
             Some(index) => index,
             None => self.weigh_floors(point)?.polygon,
         };
@@ -65,7 +64,7 @@ impl<'a> Navmesh<'a> {
 
     #[inline]
     pub(super) fn snap(&self, point: Point) -> Result<Spot> {
-        match self.on_only_floor(point) {
+        match self.on_plain_floor(point) {
             Some(polygon) => Ok(self.on_ground(polygon, point)),
             None => self.weigh_floors(point),
         }
@@ -82,54 +81,42 @@ impl<'a> Navmesh<'a> {
         level(point) || self.unfiltered().snap(point).is_ok_and(|spot| level(spot.point))
     }
 
-    /// The common case, which needs no heights: the cell has one floor, all of it within reach.
+    /// The common case, in which no other floor can be better than the first that is found.
     #[inline]
-    fn on_only_floor(&self, point: Point) -> Option<u32> {
-        let (cell, candidates, sixteenth) = self.cell_at(point)?;
-        let height = |units: u16| f32::from(units) * self.header.height_unit.get();
-        let (low, high, y) =
-            (height(cell.low.get()), height(cell.high.get()), point.y - self.header.min.y.get());
-        let is_certain = (cell.low.get() <= cell.high.get())
-            & (y >= low - self.step())
-            & (y <= high + self.step())
-            & (y >= high - self.reach.up)
-            & (y <= low + self.reach.down);
-        if !is_certain {
-            return None;
-        }
-        // A bit for each candidate that touches the sixteenth, gathered without a branch.
-        let mut touching = (candidates.iter().rev()).fold(0u64, |bits, candidate| {
-            bits << 1 | u64::from(candidate.mask.get() >> sixteenth & 1)
-        });
-        let is_solid = (cell.solid.get() >> sixteenth & 1 != 0) & (candidates.len() <= 64);
-        loop {
-            let polygon = candidates
-                .get(std::num::NonZero::new(touching)?.trailing_zeros() as usize)?
-                .polygon
-                .get();
-            touching &= touching - 1;
-            // On solid ground, the last candidate needs no test.
-            if (is_solid & (touching == 0)) || self.ring(polygon).contains(point) {
-                return (polygon < self.polygon_count() && !self.is_barred(polygon))
-                    .then_some(polygon);
+    pub(super) fn on_plain_floor(&self, point: Point) -> Option<u32> {
+        let (place, step) = (self.place(point)?, self.step());
+        let (polygon, [low, high], is_best) = match self.only_floor(place) {
+            Some([low, high]) => {
+                let polygon = self.divide(place).or_else(|| self.test_rings(point))?;
+                (polygon, [low, high], (low <= step) & (high >= -step))
             }
-        }
+            None => {
+                let (polygon, [low, high]) = self.test_floors(point)?;
+                (polygon, [low, high], (low >= -step) & (high <= step))
+            }
+        };
+        let is_sure = is_best & (high <= self.reach.up) & (low >= -self.reach.down);
+        let is_open = polygon < self.polygon_count() && !self.is_barred(polygon);
+        (is_open && (is_sure || self.is_underfoot(polygon, point))).then_some(polygon)
+    }
+
+    #[inline(never)]
+    fn is_underfoot(&self, polygon: u32, point: Point) -> bool {
+        self.is_within_step(point, self.ring(polygon).ground(point))
+    }
+
+    fn is_within_step(&self, point: Point, ground: Point) -> bool {
+        (ground.y - point.y).abs() <= self.step() && self.within_height_reach(point, ground)
     }
 
     fn weigh_floors(&self, point: Point) -> Result<Spot> {
-        let underfoot = self.floors_at(point).find(|spot| {
-            (spot.point.y - point.y).abs() <= self.step()
-                && self.within_height_reach(point, spot.point)
-        });
+        let underfoot = self.floors_at(point).find(|spot| self.is_within_step(point, spot.point));
         underfoot.or_else(|| self.best_within_reach(point)).ok_or(QueryError::OffMesh)
     }
 
     /// The ground of every floor that is straight under or over a point.
     pub(super) fn floors_at(&self, point: Point) -> impl Iterator<Item = Spot> {
-        let (candidates, sixteenth) =
-            self.cell_at(point).map(|(_, list, sixteenth)| (list, sixteenth)).unwrap_or_default();
-        (candidates.iter().filter(move |candidate| candidate.mask.get() >> sixteenth & 1 != 0))
-            .map(|candidate| candidate.polygon.get())
+        (self.place(point).into_iter().flat_map(|place| self.polygons_at(place)))
             .filter(move |&polygon| self.ring(polygon).contains(point) && !self.is_barred(polygon))
             .map(move |polygon| self.on_ground(polygon, point))
     }
@@ -164,49 +151,5 @@ impl<'a> Navmesh<'a> {
             })
             .filter(|spot| self.within_height_reach(point, spot.point))
             .min_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal))
-    }
-
-    /// The polygons of every cell within `radius` of a point. One may come more than once.
-    pub(super) fn polygons_near(&self, point: Point, radius: f32) -> impl Iterator<Item = u32> {
-        let (min, max) = (Point::from(&self.header.min), Point::from(&self.header.max));
-        let scale = self.header.cells_per_unit.get();
-        let span = move |at: f32, min: f32, max: f32, cells: u32| {
-            let cell = |edge: f32| ((edge.min(max) - min) * scale) as u32;
-            (cell(at - radius)..=cell(at + radius)).take(cells as usize)
-        };
-        let [columns, rows] = self.header.cells.map(u32::from);
-        span(point.z, min.z, max.z, rows)
-            .flat_map(move |z| {
-                span(point.x, min.x, max.x, columns).filter_map(move |x| self.cell(x, z))
-            })
-            .flat_map(|(_, candidates)| candidates)
-            .map(|candidate| candidate.polygon.get())
-    }
-
-    /// The cell at a point, its candidates, and which sixteenth of it the point is in.
-    #[inline]
-    fn cell_at(&self, point: Point) -> Option<(&'a Cell, &'a [Candidate], u32)> {
-        let offset =
-            (point - Point::from(&self.header.min)) * (4.0 * self.header.cells_per_unit.get());
-        if (offset.x < 0.0) | (offset.z < 0.0) {
-            return None;
-        }
-        let (x, z) = (offset.x as u32, offset.z as u32);
-        let (cell, candidates) = self.cell(x / 4, z / 4)?;
-        Some((cell, candidates, z % 4 * 4 + x % 4))
-    }
-
-    #[inline]
-    fn cell(&self, x: u32, z: u32) -> Option<(&'a Cell, &'a [Candidate])> {
-        let [columns, rows] = self.header.cells.map(u32::from);
-        let [wrap_x, wrap_z] = self.header.cell_wrap.map(u32::from);
-        let (x, z) = (x & wrap_x, z & wrap_z);
-        if x >= columns || z >= rows {
-            return None;
-        }
-        let [cell, next] =
-            self.cells.get(z as usize * columns as usize + x as usize..)?.first_chunk()?;
-        let range = cell.first_candidate.get() as usize..next.first_candidate.get() as usize;
-        Some((cell, self.candidates.get(range)?))
     }
 }

@@ -1,6 +1,8 @@
 //! The view of a navmesh. Each query has a module of its own.
 
+mod cells;
 mod contents;
+mod dividers;
 mod filter;
 mod find_path;
 mod flood;
@@ -51,6 +53,8 @@ pub struct Navmesh<'a> {
     strips: &'a [U16],
     cells: &'a [format::Cell],
     candidates: &'a [format::Candidate],
+    dividers: &'a [format::Divider],
+    floors: &'a [format::Heights],
     links: &'a [format::Link],
     /// Empty if there is only one class.
     polygon_classes: &'a [U16],
@@ -121,6 +125,8 @@ impl<'a> Navmesh<'a> {
             strips: blob.records(tag::STRIPS)?,
             cells: blob.records(tag::CELLS)?,
             candidates: blob.records(tag::CANDIDATES)?,
+            dividers: blob.records(tag::DIVIDERS)?,
+            floors: blob.records(tag::FLOORS)?,
             links: blob.records(tag::LINKS)?,
             polygon_classes: blob.records(tag::POLYGON_CLASSES)?,
             classes: blob.records(tag::CLASSES)?,

@@ -3,6 +3,7 @@
 use super::Navmesh;
 use super::point::Point;
 use crate::format::{PORTAL_SIDE, STRIP_START, U16, VERTEX_MASK, Vertex};
+use crate::prefetch::prefetch;
 
 /// The shape of a polygon. A damaged one has no corners.
 #[derive(Clone, Copy, Default)]
@@ -116,6 +117,11 @@ impl<'a> Ring<'a> {
             .chain(fan.map(move |last| [0, last - 1, last].map(|index| self.corner(index))))
             .map(|[a, b, c]| if (b - a).cross(c - a) < 0.0 { [a, c, b] } else { [a, b, c] })
             .filter(|&[a, b, c]| (b - a).cross(c - a) != 0.0)
+    }
+
+    #[inline]
+    pub fn prefetch_ground(self) {
+        prefetch(self.strips, 0, 1);
     }
 
     /// The point moved up or down onto the ground.

@@ -2,8 +2,8 @@
 
 use navbake_runtime::Blob;
 use navbake_runtime::format::{
-    Candidate, Cell, Class, Exit, F64, Grid, Header, Link, Node, PORTAL_SIDE, Polygon, Stop, Tag,
-    Text, U16, U32, VERTEX_MASK, Vertex, tag,
+    Candidate, Cell, Class, Divider, Exit, F64, Grid, Header, Heights, Link, Node, PORTAL_SIDE,
+    Polygon, Stop, Tag, Text, U16, U32, VERTEX_MASK, Vertex, tag,
 };
 use zerocopy::FromBytes;
 
@@ -74,6 +74,7 @@ pub(super) fn check(blob: &Blob<'_>) -> Result {
         return stops(blob, exits);
     }
     labels(blob, count)?;
+    cells(blob, count)?;
     polygons(blob, nodes, exits)
 }
 
@@ -95,7 +96,7 @@ fn stops(blob: &Blob<'_>, exits: &[Exit]) -> Result {
     Ok(())
 }
 
-/// The classes, the links and the locating grid.
+/// The classes and the links.
 fn labels(blob: &Blob<'_>, polygons: usize) -> Result {
     let (classes, gates): (&[Class], &[U32]) =
         (blob.records(tag::CLASSES)?, blob.records(tag::CLASS_GATES)?);
@@ -119,8 +120,10 @@ fn labels(blob: &Blob<'_>, polygons: usize) -> Result {
         polygons,
     )?;
     costs(tag::LINKS, links.iter().map(|link| link.cost.get().into()))?;
-    links.iter().try_for_each(|link| text(blob, tag::LINKS, link.id).map(drop))?;
+    links.iter().try_for_each(|link| text(blob, tag::LINKS, link.id).map(drop))
+}
 
+fn cells(blob: &Blob<'_>, polygons: usize) -> Result {
     let (cells, candidates): (&[Cell], &[Candidate]) =
         (blob.records(tag::CELLS)?, blob.records(tag::CANDIDATES)?);
     rising(
@@ -129,7 +132,26 @@ fn labels(blob: &Blob<'_>, polygons: usize) -> Result {
         cells.iter().map(|it| it.first_candidate.get()),
         candidates.len(),
     )?;
-    below(tag::CANDIDATES, "polygon", candidates.iter().map(|it| it.polygon), polygons)
+    below(tag::CANDIDATES, "polygon", candidates.iter().map(|it| it.polygon), polygons)?;
+
+    let (mut dividers, mut floors) = (0, 0);
+    for (index, [cell, next]) in cells.array_windows().enumerate() {
+        let (taken, count) = match cell.is_stacked() {
+            true => (&mut floors, next.first_candidate.get() - cell.first_candidate.get()),
+            false => (&mut dividers, cell.dividers.into()),
+        };
+        require!(
+            cell.first_hint.get() as usize == *taken && usize::from(cell.dividers) <= Divider::MOST,
+            "section CELL, record {index}: its dividers or floors are out of place"
+        );
+        *taken += count as usize;
+    }
+    require!(
+        blob.records::<Divider>(tag::DIVIDERS)?.len() == dividers + Divider::MOST
+            && blob.records::<Heights>(tag::FLOORS)?.len() == floors,
+        "section CELL: it does not account for the dividers and floors"
+    );
+    Ok(())
 }
 
 /// Each polygon's vertices, and that its exits are its portals in order and then its links.

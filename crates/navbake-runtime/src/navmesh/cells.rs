@@ -1,0 +1,171 @@
+//! The locating grid: square cells that list the polygons they touch.
+//!
+//! A cell also has the sides of its largest polygons, as coarse lines called dividers. They are
+//! tested all at once and with no branch, so most points never read a polygon's ring.
+
+use std::num::NonZero;
+
+use super::Navmesh;
+use super::dividers::doubted;
+use super::point::Point;
+use crate::format::{Candidate, Cell, Divider, Heights};
+use crate::prefetch::prefetch;
+
+/// A point's place in its cell.
+#[derive(Clone, Copy)]
+pub(super) struct Place<'a> {
+    /// The cell's record and the one after it.
+    cells: &'a [Cell; 2],
+    /// In steps from the cell's middle.
+    x: i16,
+    z: i16,
+    /// From the navmesh's least corner.
+    y: f32,
+}
+
+impl Place<'_> {
+    #[inline]
+    fn touches(&self, candidate: &Candidate) -> bool {
+        let quarter = |steps: i16| (steps + 128) >> 6;
+        candidate.mask.get() >> (quarter(self.z) * 4 + quarter(self.x)) & 1 != 0
+    }
+}
+
+impl<'a> Navmesh<'a> {
+    #[inline]
+    pub(super) fn place(&self, point: Point) -> Option<Place<'a>> {
+        let offset = point - Point::from(&self.header.min);
+        let scale = Cell::STEPS as f32 * self.header.cells_per_unit.get();
+        let (x, z) = (steps(offset.x * scale)?, steps(offset.z * scale)?);
+        let from_middle = |steps: u32| (steps % Cell::STEPS) as i16 - 128;
+        let cells = self.cell(x / Cell::STEPS, z / Cell::STEPS)?;
+        prefetch(self.candidates, cells[0].first_candidate.get() as usize, 1);
+        Some(Place { cells, x: from_middle(x), z: from_middle(z), y: offset.y })
+    }
+
+    /// The least and the most that the ground can be above a place, unless floors are stacked.
+    #[inline]
+    pub(super) fn only_floor(&self, place: Place) -> Option<[f32; 2]> {
+        let [cell, _] = place.cells;
+        let [along_x, along_z] = cell.slope;
+        let rise =
+            i32::from(along_x) * i32::from(place.x) + i32::from(along_z) * i32::from(place.z);
+        let y = place.y - rise as f32 * self.header.slope_unit.get();
+        (!cell.is_stacked()).then_some(self.above(y, cell.heights))
+    }
+
+    #[inline]
+    fn above(&self, y: f32, Heights { low, high }: Heights) -> [f32; 2] {
+        let unit = self.header.height_unit.get();
+        [f32::from(low.get()) * unit - y, f32::from(high.get()) * unit - y]
+    }
+
+    /// The polygon that holds a place, if the dividers leave no doubt.
+    #[inline]
+    pub(super) fn divide(&self, place: Place) -> Option<u32> {
+        let [cell, _] = place.cells;
+        let dividers = self.dividers.get(cell.first_hint.get() as usize..)?.first_chunk()?;
+        let doubted = doubted(dividers, NonZero::new(cell.dividers)?.get(), [place.x, place.z]);
+        let index = NonZero::new(!doubted & Divider::POLYGONS)?.trailing_zeros();
+        Some(
+            self.candidates
+                .get(cell.first_candidate.get().wrapping_add(index) as usize)?
+                .polygon
+                .get(),
+        )
+    }
+
+    /// The polygons that touch the sixteenth of the cell that a place is in.
+    #[inline]
+    pub(super) fn polygons_at(&self, place: Place) -> impl Iterator<Item = u32> {
+        (self.candidates_of(place.cells).iter())
+            .filter(move |candidate| place.touches(candidate))
+            .map(|candidate| candidate.polygon.get())
+    }
+
+    /// The polygon that holds a point of a cell with one floor, by its ring.
+    #[inline(never)]
+    pub(super) fn test_rings(&self, point: Point) -> Option<u32> {
+        let place = self.place(point)?;
+        let candidates = self.candidates_of(place.cells);
+        let touching = candidates.iter().map(|candidate| place.touches(candidate));
+        Some(self.first_holder(candidates, touching, point)?.1)
+    }
+
+    /// Where floors are stacked, a polygon that holds a point and may have its ground within a
+    /// step of it, with the least and the most that its ground can be above.
+    #[inline(never)]
+    pub(super) fn test_floors(&self, point: Point) -> Option<(u32, [f32; 2])> {
+        let place = self.place(point)?;
+        let candidates = self.candidates_of(place.cells);
+        let floors = self.floors.get(place.cells[0].first_hint.get() as usize..)?;
+        let [least, most] = [-self.step(), self.step()]
+            .map(|rise| ((place.y + rise) / self.header.height_unit.get()) as u16);
+        let near = candidates.iter().zip(floors).map(|(candidate, Heights { low, high })| {
+            place.touches(candidate) & (low.get() <= most) & (high.get() >= least)
+        });
+        let (index, polygon) = self.first_holder(candidates, near, point)?;
+        Some((polygon, self.above(place.y, *floors.get(index)?)))
+    }
+
+    /// The first of the wanted candidates whose ring holds a point. It looks at the largest 64.
+    #[inline(always)]
+    fn first_holder(
+        &self,
+        candidates: &[Candidate],
+        wanted: impl Iterator<Item = bool>,
+        point: Point,
+    ) -> Option<(usize, u32)> {
+        // Gathered as bits, since a branch on each would be mispredicted.
+        let mut bits = wanted
+            .zip(0..64)
+            .fold(0, |bits, (is_wanted, index)| bits | u64::from(is_wanted) << index);
+        loop {
+            let index = NonZero::new(bits)?.trailing_zeros() as usize;
+            let polygon = candidates.get(index)?.polygon.get();
+            if self.ring(polygon).contains(point) {
+                return Some((index, polygon));
+            }
+            bits &= bits - 1;
+        }
+    }
+
+    /// The polygons of every cell within `radius` of a point. One may come more than once.
+    pub(super) fn polygons_near(&self, point: Point, radius: f32) -> impl Iterator<Item = u32> {
+        let (min, max) = (Point::from(&self.header.min), Point::from(&self.header.max));
+        let scale = self.header.cells_per_unit.get();
+        let span = move |at: f32, min: f32, max: f32, cells: u32| {
+            let cell = |edge: f32| ((edge.min(max) - min) * scale) as u32;
+            (cell(at - radius)..=cell(at + radius)).take(cells as usize)
+        };
+        let [columns, rows] = self.header.cells.map(u32::from);
+        span(point.z, min.z, max.z, rows)
+            .flat_map(move |z| {
+                span(point.x, min.x, max.x, columns).filter_map(move |x| self.cell(x, z))
+            })
+            .flat_map(|cells| self.candidates_of(cells))
+            .map(|candidate| candidate.polygon.get())
+    }
+
+    #[inline]
+    fn candidates_of(&self, [cell, next]: &[Cell; 2]) -> &'a [Candidate] {
+        let range = cell.first_candidate.get() as usize..next.first_candidate.get() as usize;
+        self.candidates.get(range).unwrap_or_default()
+    }
+
+    #[inline]
+    fn cell(&self, x: u32, z: u32) -> Option<&'a [Cell; 2]> {
+        let ([columns, rows], [wrap_x, wrap_z]) = (self.header.cells, self.header.cell_wrap);
+        let (x, z) = (x & wrap_x.get(), z & wrap_z.get());
+        if x >= columns.get() || z >= rows.get() {
+            return None;
+        }
+        self.cells.get(z as usize * columns.get() as usize + x as usize..)?.first_chunk()
+    }
+}
+
+/// A number rounded down, unless it is negative or far outside any grid.
+#[inline]
+fn steps(number: f32) -> Option<u32> {
+    (0.0..1e9).contains(&number).then_some(number as i32 as u32)
+}
