@@ -128,8 +128,13 @@ pub(crate) fn bake_mesh(
         |polygon: &crate::mesh::Polygon| frame.local(polygon.centroid().extend(0.0).xzy()).xz();
     let places: Vec<DVec2> =
         mesh.polygons.iter().map(|polygon| centre(polygon).as_dvec2()).collect();
-    let (grids, size) =
-        Grids::of_squares(&graph, &places, recipe.settings.grid_size.map(|size| size * units));
+    let areas: Vec<f64> = mesh.polygons.iter().map(|polygon| polygon.footprint()).collect();
+    let (grids, size) = Grids::of_squares(
+        &graph,
+        &places,
+        &areas,
+        recipe.settings.grid_size.map(|size| size * units),
+    );
     recipe.settings.grid_size = Some(size / units);
 
     let graph = graph.renumbered(&grids.order);

@@ -13,6 +13,9 @@ use crate::graph::Graph;
 const POLYGONS_A_GRID: f64 = 30.0;
 /// A connected part of a grid with fewer polygons moves to a neighbour's grid.
 const SLIVER: usize = 8;
+/// It stays if it covers this share of a square. A plain of large polygons would else become one
+/// section, and paths into it would aim at an anchor that is far from their goal.
+const SLIVER_SHARE: f64 = 0.3;
 /// A route graph has an entry for each node in each grid, so its grids are larger.
 const NODES_A_CLUSTER: usize = 64;
 /// Keeps a cluster's fields within the format's limit whatever its nodes' degrees.
@@ -35,12 +38,13 @@ impl Grids {
     pub fn of_squares<E: Copy>(
         graph: &Graph<E>,
         places: &[DVec2],
+        areas: &[f64],
         size: Option<f64>,
     ) -> (Self, f64) {
         let plane = Plane::new(places);
         let size = size.unwrap_or_else(|| plane.choose_size()).max(plane.least_size());
         let mut squares: Vec<U16Vec2> = plane.squares(size).collect();
-        merge_slivers(graph, &mut squares);
+        merge_slivers(graph, &mut squares, |node| areas[node as usize] / (size * size));
 
         // Along a Hilbert curve, so that polygons near each other share cache lines.
         let curve = |square: U16Vec2| hilbert_xy_to_index(square.x, square.y);
@@ -155,12 +159,16 @@ impl<'a> Plane<'a> {
 }
 
 /// Moves each sliver to the square of the neighbour that it shares the most edges with.
-fn merge_slivers<E: Copy>(graph: &Graph<E>, squares: &mut [U16Vec2]) {
+fn merge_slivers<E: Copy>(graph: &Graph<E>, squares: &mut [U16Vec2], share: impl Fn(u32) -> f64) {
     let mut parts = graph.parts(|node| squares[node as usize]);
     let mut smallest_first: Vec<usize> = (0..parts.members.len()).collect();
     smallest_first.sort_by_key(|&part| parts.members[part].len());
+    let is_sliver = |members: &[u32]| {
+        (1..SLIVER).contains(&members.len())
+            && members.iter().map(|&node| share(node)).sum::<f64>() < SLIVER_SHARE
+    };
     for mut part in smallest_first {
-        while (1..SLIVER).contains(&parts.members[part].len()) {
+        while is_sliver(&parts.members[part]) {
             let mut shared = BTreeMap::<usize, usize>::new();
             for edge in parts.members[part].iter().flat_map(|&node| graph.edges(node)) {
                 let other = parts.of_node[edge.target as usize] as usize;

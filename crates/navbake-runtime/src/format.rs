@@ -245,10 +245,11 @@ impl Section {
 impl Node {
     pub const MAX_EXITS: usize = (1 << 28) - 1;
     pub const MAX_GRIDS: usize = 1 << 20;
-    pub const MAX_FIELD_BITS: usize = (1 << 16) - 1;
+    pub const MAX_FIELD_BITS: usize = (1 << 15) - 1;
     pub const MAX_DEGREE: usize = (1 << 24) - 1;
 
-    pub fn new(first_exit: u32, grid: u32, bit: u16) -> Self {
+    pub fn new(first_exit: u32, grid: u32, bit: u16, is_main: bool) -> Self {
+        let bit = bit | u16::from(is_main) << 15;
         let packed = u64::from(bit) | u64::from(grid) << 16 | u64::from(first_exit) << 36;
         Self { packed: packed.into() }
     }
@@ -256,7 +257,14 @@ impl Node {
     /// Where the node's move starts in each field of its grid.
     #[inline]
     pub fn bit(self) -> usize {
-        usize::from(self.packed.get() as u16)
+        self.packed.get() as usize & Self::MAX_FIELD_BITS
+    }
+
+    /// Whether it is in its grid's main section, which has a route if a field's first bit is set.
+    /// Its code `k` is then exit `k`. Any other node's code 0 is no route, and `k` is exit `k - 1`.
+    #[inline]
+    pub fn is_main(self) -> bool {
+        self.packed.get() >> 15 & 1 != 0
     }
 
     #[inline]
@@ -270,10 +278,10 @@ impl Node {
     }
 }
 
-/// The width of a move. Code 0 is no route, and code `k` is the node's `k`th exit.
+/// The width of a move: enough for the highest code of a node with so many exits.
 #[inline]
-pub fn move_bits(degree: u32) -> u32 {
-    (degree | 1).ilog2() + 1
+pub fn move_bits(degree: u32, is_main: bool) -> u32 {
+    (degree.wrapping_sub(is_main.into()) << 1 | 1).ilog2()
 }
 
 /// The bits of a ring entry, a strip entry or a portal's end that index its grid's vertices.

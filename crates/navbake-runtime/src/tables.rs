@@ -176,9 +176,9 @@ impl<'a> Tables<'a> {
         let degree = next.first_exit().wrapping_sub(node.first_exit());
         let word =
             u32::from_le_bytes(*field.get(node.bit() / 8..node.bit() / 8 + 4)?.first_chunk()?);
-        let mask = u32::MAX >> (32 - format::move_bits(degree));
-        let choice = (word >> (node.bit() % 8) & mask).wrapping_sub(1);
-        if choice >= degree {
+        let mask = !(u32::MAX << format::move_bits(degree, node.is_main()));
+        let choice = (word >> (node.bit() % 8) & mask).wrapping_sub((!node.is_main()).into());
+        if (choice >= degree) | (node.is_main() & (field.first()? & 1 == 0)) {
             return None;
         }
         let index = node.first_exit().wrapping_add(choice);

@@ -10,39 +10,55 @@ use crate::{Error, Result};
 
 /// Where each node's move lies in its grid's fields.
 pub struct Layout {
-    /// The first bit of each node's move, and how many it has.
-    pub moves: Vec<(u16, u8)>,
+    pub slots: Vec<Slot>,
     /// The size of each grid's fields.
     pub field_bytes: Vec<usize>,
+}
+
+/// Where one node's move lies.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    pub first_bit: u16,
+    bits: u8,
+    /// All of a section has a route or none of it has, so a grid's largest says that in one bit.
+    pub is_main: bool,
 }
 
 impl Layout {
     pub(super) fn new<E: Copy>(graph: &Graph<E>, grids: &Grids) -> Result<Self> {
         Error::limit("edges", graph.edge_count(), Node::MAX_EXITS)?;
         Error::limit("grids (raise the grid size)", grids.len(), Node::MAX_GRIDS)?;
-        let mut layout = Self { moves: Vec::new(), field_bytes: Vec::new() };
+        let mut layout = Self { slots: Vec::new(), field_bytes: Vec::new() };
+        let sections = graph.parts(|node| grids.of_node[node as usize]);
+        let size = |&section: &u32| sections.members[section as usize].len();
         for grid in 0..grids.len() {
-            let mut bits = 0;
+            let main =
+                grids.nodes(grid).map(|node| sections.of_node[node as usize]).max_by_key(size);
+            let main = main.filter(|section| size(section) > 1);
+            let mut bits = usize::from(main.is_some());
             for node in grids.nodes(grid) {
                 let degree = graph.edges(node).len();
                 Error::limit("edges from one place", degree, Node::MAX_DEGREE)?;
-                layout.moves.push((bits as u16, move_bits(degree as u32) as u8));
-                bits += move_bits(degree as u32) as usize;
+                let is_main = main == Some(sections.of_node[node as usize]);
+                let width = move_bits(degree as u32, is_main) as u8;
+                layout.slots.push(Slot { first_bit: bits as u16, bits: width, is_main });
+                bits += usize::from(width);
             }
             Error::limit(
                 "bits of moves in one grid (lower the grid size)",
                 bits,
                 Node::MAX_FIELD_BITS,
             )?;
-            layout.field_bytes.push(bits.div_ceil(8));
+            layout.field_bytes.push(bits.div_ceil(8).max(1));
         }
         Ok(layout)
     }
 
     #[inline]
-    pub(super) fn set_move(&self, field: &mut [u8], node: u32, code: u32) {
-        let (bit, bits) = self.moves[node as usize];
-        write_bits(field, bit.into(), bits.into(), code);
+    pub(super) fn set_move(&self, field: &mut [u8], node: u32, exit: u32) {
+        let Slot { first_bit, bits, is_main } = self.slots[node as usize];
+        write_bits(field, first_bit.into(), bits.into(), exit + u32::from(!is_main));
+        field[0] |= u8::from(is_main);
     }
 }
 

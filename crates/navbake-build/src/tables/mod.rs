@@ -164,9 +164,9 @@ impl<M: Metric> Builder<'_, M> {
             )));
         }
         bytes.extend([0; navbake_runtime::format::PADDING]);
-        for &(node, code) in moves {
+        for &(node, exit) in moves {
             let start = start_of_grid[self.grids.of_node[node as usize] as usize];
-            tables.layout.set_move(&mut bytes[start..], node, code);
+            tables.layout.set_move(&mut bytes[start..], node, exit);
         }
 
         let mut new_fields = Vec::new();

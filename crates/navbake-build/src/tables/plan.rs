@@ -8,6 +8,9 @@ use navbake_runtime::format::MAX_LEVELS;
 use crate::graph::Graph;
 use crate::grids::Grids;
 
+/// A smaller map may have as many entries as one of this many nodes.
+const SMALL_MAP: usize = 5000;
+
 /// The numbers that trade the tables' size and build time against the paths' length.
 #[derive(Debug, Clone, Copy)]
 pub struct Shape {
@@ -115,7 +118,8 @@ pub fn plan<E: Copy>(
         }
         block *= shape.growth;
         let is_last = levels.len() + 2 == MAX_LEVELS
-            || goals.len() * grids.len() <= shape.entries_a_node * graph.node_count();
+            || goals.len() * grids.len()
+                <= shape.entries_a_node * graph.node_count().max(SMALL_MAP);
         let radius = (!is_last).then_some(block * shape.reach);
         levels.push(std::mem::replace(&mut level, Level { radius, goals }));
     }

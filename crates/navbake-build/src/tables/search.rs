@@ -6,14 +6,14 @@ use std::collections::BinaryHeap;
 use super::Metric;
 use crate::graph::{Edge, Graph};
 
-/// The edges that arrive at each node, each with the code that its source knows it by.
+/// The edges that arrive at each node, each with its place among its source's exits.
 pub(super) struct Reversed<M: Metric>(Graph<(u32, M::Prepared)>);
 
 impl<M: Metric> Reversed<M> {
     pub fn new(graph: &Graph<M::Edge>, metric: &M) -> Self {
         let edges = graph.nodes().flat_map(|source| {
-            graph.edges(source).iter().zip(1..).map(move |(edge, code)| {
-                let data = (code, metric.prepare(source, &edge.data));
+            graph.edges(source).iter().zip(0..).map(move |(edge, exit)| {
+                let data = (exit, metric.prepare(source, &edge.data));
                 (edge.target, Edge { target: source, two_way: edge.two_way, data })
             })
         });
@@ -50,7 +50,7 @@ struct Mark {
 #[derive(Clone, Copy)]
 struct Waiting<L> {
     label: L,
-    code: u32,
+    exit: u32,
     /// Whether the node and all its route lie in the neighbourhood.
     inside: bool,
 }
@@ -108,7 +108,7 @@ impl<M: Metric> Search<M> {
         self.waiting.clear();
         self.free.clear();
         let label = metric.start(task.root);
-        self.offer(task.root, Waiting { label, code: 0, inside: true });
+        self.offer(task.root, Waiting { label, exit: 0, inside: true });
         self.queue.push(Reverse(M::key(&label, task.root)));
 
         let (mut waiting_inside, mut outside) = (1_isize, 0);
@@ -123,7 +123,7 @@ impl<M: Metric> Search<M> {
             };
             if from.inside {
                 waiting_inside -= 1;
-                self.moves.push((node, from.code));
+                self.moves.push((node, from.exit));
             } else {
                 outside += KEPT_FOR_EACH_OUTSIDE;
                 if outside > self.moves.len()
@@ -135,11 +135,11 @@ impl<M: Metric> Search<M> {
 
             // A label is one long chain of arithmetic, so the queue is not touched until all are begun.
             keys.clear();
-            for &Edge { target: source, data: (code, ref edge), .. } in graph.0.edges(node) {
+            for &Edge { target: source, data: (exit, ref edge), .. } in graph.0.edges(node) {
                 let inside = from.inside & (task.inside)(source);
                 if !self.is_settled(source) && (inside || !confined) {
                     let label = M::extend(&from.label, edge);
-                    if let Some(change) = self.offer(source, Waiting { label, code, inside }) {
+                    if let Some(change) = self.offer(source, Waiting { label, exit, inside }) {
                         waiting_inside += change;
                         keys.push(Reverse(M::key(&label, source)));
                     }

@@ -17,9 +17,11 @@ impl Writer {
         first_vertex: impl Fn(usize) -> u32,
         tables: &Tables,
     ) {
-        let nodes: Vec<Node> = (graph.nodes().zip(&grids.of_node).zip(&tables.layout.moves))
-            .map(|((node, &grid), &(bit, _))| Node::new(graph.first_edge(node), grid, bit))
-            .chain([Node::new(graph.edge_count() as u32, 0, 0)])
+        let nodes: Vec<Node> = (graph.nodes().zip(&grids.of_node).zip(&tables.layout.slots))
+            .map(|((node, &grid), slot)| {
+                Node::new(graph.first_edge(node), grid, slot.first_bit, slot.is_main)
+            })
+            .chain([Node::new(graph.edge_count() as u32, 0, 0, false)])
             .collect();
         self.section(tag::NODES, &nodes);
         self.section(tag::EXITS, exits);

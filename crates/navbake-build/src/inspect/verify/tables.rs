@@ -55,7 +55,7 @@ fn moves(nodes: &[Node], grids: &[Grid], fields: &[&[u8]]) -> Result<Vec<usize>>
     let size = |grid: usize| grids[grid].field_bytes.get() as usize;
     for (index, [node, next]) in nodes.array_windows().enumerate() {
         let (grid, degree) = (node.grid() as usize, next.first_exit() - node.first_exit());
-        let width = move_bits(degree);
+        let width = move_bits(degree, node.is_main());
         require!(
             node.bit() + width as usize <= 8 * size(grid),
             "section NODE, record {index}: its move lies outside its grid's fields"
@@ -63,7 +63,7 @@ fn moves(nodes: &[Node], grids: &[Grid], fields: &[&[u8]]) -> Result<Vec<usize>>
         let mut moves =
             fields[grid].chunks(size(grid)).map(|it| bits(it, node.bit() as u64, width));
         require!(
-            moves.all(|code| code <= degree),
+            moves.all(|code| code + u32::from(node.is_main()) <= degree),
             "section FELD: a move of node {index} is none of its {degree} exits"
         );
     }
