@@ -67,12 +67,8 @@ impl<'a> Navmesh<'a> {
         let dividers = self.dividers.get(cell.first_hint.get() as usize..)?.first_chunk()?;
         let doubted = doubted(dividers, NonZero::new(cell.dividers)?.get(), [place.x, place.z]);
         let index = NonZero::new(!doubted & Divider::POLYGONS)?.trailing_zeros();
-        Some(
-            self.candidates
-                .get(cell.first_candidate.get().wrapping_add(index) as usize)?
-                .polygon
-                .get(),
-        )
+        let index = cell.first_candidate.get().wrapping_add(index);
+        Some(self.candidates.get(index as usize)?.polygon.get())
     }
 
     /// The polygons that touch the sixteenth of the cell that a place is in.

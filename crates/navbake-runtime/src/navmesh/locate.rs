@@ -85,15 +85,17 @@ impl Navmesh<'_> {
     #[inline]
     pub(super) fn on_plain_floor(&self, point: Point) -> Option<u32> {
         let (place, step) = (self.place(point)?, self.step());
+        let surely_underfoot = |(polygon, [low, high]): (u32, [f32; 2])| {
+            (polygon, [low, high], (low >= -step) & (high <= step))
+        };
         let (polygon, [low, high], is_best) = match self.only_floor(place) {
-            Some([low, high]) => {
-                let polygon = self.divide(place).or_else(|| self.test_rings(point))?;
-                (polygon, [low, high], (low <= step) & (high >= -step))
-            }
-            None => {
-                let (polygon, [low, high]) = self.test_floors(point)?;
-                (polygon, [low, high], (low >= -step) & (high <= step))
-            }
+            Some([low, high]) => match self.divide(place) {
+                // Well inside a polygon of the only floor, being level with any of that will do.
+                Some(polygon) => (polygon, [low, high], (low <= step) & (high >= -step)),
+                // On a border, it may be on the edge of a ledge above.
+                None => surely_underfoot((self.test_rings(point)?, [low, high])),
+            },
+            None => surely_underfoot(self.test_floors(point)?),
         };
         let is_sure = is_best & (high <= self.reach.up) & (low >= -self.reach.down);
         let is_open = polygon < self.polygon_count() && !self.is_barred(polygon);

@@ -16,7 +16,8 @@ const STEPS: f64 = Cell::STEPS as f64;
 pub struct Units {
     pub height: f64,
     pub slope: f64,
-    pub has_dividers: bool,
+    /// Whether a query knows its place in the cell to a step, as slopes and dividers need.
+    pub is_precise: bool,
 }
 
 /// A polygon's part in the cell.
@@ -70,6 +71,10 @@ impl<'a> Part<'a> {
             }
             part.points.append(&mut piece);
         }
+        // Rounding may leave nothing of a polygon that only grazes the cell.
+        if part.points.is_empty() {
+            part.points.clone_from(&part.ring);
+        }
         part
     }
 
@@ -102,7 +107,7 @@ impl Contents {
         if units.height > 0.0 {
             (contents.cell.slope, contents.cell.heights) = tilt(&parts, units);
         }
-        if units.has_dividers {
+        if units.is_precise {
             let worth = parts.iter().take_while(|part| part.share >= LEAST_SHARE);
             contents.dividers = dividers(worth.map(Part::lines));
         }
@@ -116,17 +121,17 @@ fn tilt(parts: &[Part], units: &Units) -> ([i8; 2], Heights) {
     let gradient = parts.iter().map(|part| part.gradient).sum::<DVec2>() / share;
     let slope = (gradient / STEPS / units.slope).round().as_i8vec2().to_array();
     let (level, tilted @ [low, high]) = (range(parts, [0; 2], units), range(parts, slope, units));
-    let is_better = low >= 0.0 && high <= u16::MAX.into() && high - low < level[1] - level[0];
+    let is_better = units.is_precise
+        && low >= 0.0
+        && high <= u16::MAX.into()
+        && high - low < level[1] - level[0];
     if is_better { (slope, store(tilted)) } else { ([0; 2], store(level)) }
 }
 
 /// The least and the greatest height in a cell's units, once a slope is taken out.
 fn range(parts: &[Part], slope: [i8; 2], units: &Units) -> [f64; 2] {
     let slope = DVec2::from(slope.map(f64::from)) * units.slope;
-    let mut points = parts.iter().flat_map(|part| &part.points).peekable();
-    if points.peek().is_none() {
-        return [0.0; 2];
-    }
+    let points = parts.iter().flat_map(|part| &part.points);
     let [low, high] =
         bounds(points.map(|point| point.with_y(point.y - slope.dot(point.xz() - 0.5) * STEPS)));
     // A query rounds its place down to a step.

@@ -17,7 +17,7 @@ use crate::mesh::{Polygon, bounds};
 const CELL_SIZE: f64 = 1.3;
 /// A sparse level gets cells up to this many times as wide, and past that they wrap round.
 const MOST_GROWTH: f64 = 3.0;
-/// With more cells along an axis, an `f32` places a point too coarsely for dividers.
+/// With more cells along an axis, an `f32` places a point too coarsely for slopes and dividers.
 const MOST_CELLS: u32 = 2048;
 /// The greatest gradient that a cell's slope can have.
 const STEEPEST: f32 = 2.0;
@@ -91,7 +91,7 @@ impl Cells {
         let units = Units {
             height: self.height_unit.into(),
             slope: self.slope_unit.into(),
-            has_dividers: self.wrap == UVec2::MAX && self.counts.max_element() <= MOST_CELLS,
+            is_precise: self.wrap == UVec2::MAX && self.counts.max_element() <= MOST_CELLS,
         };
         let describe = |run: &[Touch]| {
             let part = |touch: &Touch| {

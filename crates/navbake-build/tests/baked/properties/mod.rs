@@ -1,6 +1,7 @@
 //! What must hold for every query on any navmesh, tried at seeded places and under seeded filters.
 
 mod local;
+mod locating;
 mod paths;
 mod steering;
 
@@ -180,6 +181,7 @@ impl<'a> Trial<'a> {
             to = self.somewhere_on(polygon, rng);
         }
         self.is_accepted(from, "a point of a polygon");
+        self.locating(from, rng);
         self.paths(from, to, &reached);
         self.partial_path(from, to, &reached, rng);
         self.steering(from, to, &reached, rng);
