@@ -23,8 +23,8 @@ pub struct Span {
     pub y: i32,
     /// The headroom.
     pub room: u8,
-    /// Whether it is walkable and in a region.
-    pub kept: bool,
+    /// Its region, or 0 if it is in none or cannot be walked on.
+    pub region: u16,
     /// Whether it is walkable, but Recast took it for part of a small island.
     pub dropped: bool,
 }
@@ -51,12 +51,12 @@ pub struct Spans {
 
 impl Spans {
     /// The spans at a place counted from the piece's corner.
-    fn column(&self, [x, z]: Column) -> &[Span] {
+    pub fn column(&self, [x, z]: Column) -> &[Span] {
         let Range { start, end } = self.columns[(z + self.border) * self.width + x + self.border];
         &self.all[start as usize..end as usize]
     }
 
-    fn side(&self) -> usize {
+    pub fn side(&self) -> usize {
         self.width - 2 * self.border
     }
 }
@@ -136,7 +136,7 @@ fn coverage(patch: &Patch, piece: &Piece) -> Vec<i16> {
 fn find_flaw(spans: &Spans, coverage: &[i16]) -> Option<(Cause, Column)> {
     let side = spans.side();
     let excess = |[x, z]: Column| {
-        let wanted = spans.column([x, z]).iter().filter(|span| span.kept).count() as i16;
+        let wanted = spans.column([x, z]).iter().filter(|span| span.region != 0).count() as i16;
         (coverage[z * side + x] - wanted).signum()
     };
     // The first columns of the squares that hold a given one.
@@ -166,12 +166,15 @@ fn find_dropped(spans: &Spans, rules: &Rules) -> Option<Column> {
                 .into_iter()
                 .filter(|&[x, z]| x < side && z < side)
                 .any(|beside| {
-                    spans.column(beside).iter().any(|other| other.kept && span.joins(other, rules))
+                    spans
+                        .column(beside)
+                        .iter()
+                        .any(|other| other.region != 0 && span.joins(other, rules))
                 })
         })
     })
 }
 
-fn grid<I: Iterator<Item = usize> + Clone>(xs: I, zs: I) -> impl Iterator<Item = Column> {
+pub fn grid<I: Iterator<Item = usize> + Clone>(xs: I, zs: I) -> impl Iterator<Item = Column> {
     zs.flat_map(move |z| xs.clone().map(move |x| [x, z]))
 }

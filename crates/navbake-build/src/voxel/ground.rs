@@ -1,14 +1,48 @@
 //! Gives polygons their true heights, and drops ground triangles that say nothing new.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use super::audit::{Spans, grid};
 use super::geometry::{area_vector, bounds, fan, height_at};
-use super::mesher::outline;
+use super::lattice::Rules;
+use super::mesher::{Piece, outline};
 use super::tile::Tile;
 use crate::patch::{Ground, Patch, Polygon};
 
 /// How many voxels a fan of the corners may stray from the ground, and still stand in for it.
 const FAN_ERROR: f64 = 0.5;
+
+/// Mends the height samples that Recast took from the wrong floor, as it may where a region winds
+/// over itself. The right floor there is the one that is nearest to the polygon's corners.
+pub fn keep_to_floor(
+    polygon: &mut Polygon,
+    region: u16,
+    spans: &Spans,
+    piece: &Piece,
+    rules: &Rules,
+) {
+    let corners = outline(polygon);
+    for sample in polygon.ground.vertices.iter_mut().skip(corners.len()) {
+        let weight = |corner: &DVec3| 1.0 / (corner.xz().distance_squared(sample.xz()) + 0.1);
+        let expected = corners.iter().map(|corner| corner.y * weight(corner)).sum::<f64>()
+            / corners.iter().map(weight).sum::<f64>();
+        let is_better = |y: f64| {
+            (y - sample.y).abs() >= rules.height.into()
+                && (y - expected).abs() < (sample.y - expected).abs()
+        };
+        let place = sample.xz() - DVec2::new(piece.x.into(), piece.z.into());
+        let around = |at: f64| (at - 2.0) as usize..((at + 3.0) as usize).min(spans.side());
+        let better = grid(around(place.x), around(place.y)).flat_map(|column @ [x, z]| {
+            let distance = place.distance_squared(DVec2::new(x as f64, z as f64) + 0.5);
+            (spans.column(column).iter())
+                .filter(|span| span.region == region && region != 0 && is_better(span.y.into()))
+                .map(move |span| (distance, span.y))
+        });
+        if let Some((_, y)) = better.min_by(|a, b| a.0.total_cmp(&b.0)) {
+            sample.y = y.into();
+        }
+    }
+}
 
 /// Moves each point from the bottom of its voxel onto the floor that filled that voxel.
 pub fn settle(patch: &mut Patch, tile: &Tile) {

@@ -15,6 +15,7 @@ use recast_rs::{
 use super::areas::Label;
 use super::audit::{Span, Spans, is_ground_sound};
 use super::geometry::bounds;
+use super::ground::keep_to_floor;
 use super::mesher::{Cause, Fault, Piece};
 use super::tile::{Facet, Tile};
 use crate::patch::{Area, Corner, Ground, Patch, Polygon, Side};
@@ -96,8 +97,8 @@ impl<'a> Voxels<'a> {
         let refused = |()| piece.fault(Cause::Refused);
         let regions = partition(&mut self.context, open, method, self.frame.tile.rules.border());
         let regions = regions.map_err(refused)?;
-        let patch = self.patch(&regions, method).map_err(refused)?;
-        Ok((patch, self.frame.spans(&regions, columns)))
+        let spans = self.frame.spans(&regions, columns);
+        Ok((self.patch(&regions, &spans, method).map_err(refused)?, spans))
     }
 
     /// The spans that the agent's centre can stand on, with their areas, and those of each column.
@@ -172,6 +173,7 @@ impl<'a> Voxels<'a> {
     fn patch(
         &mut self,
         regions: &CompactHeightfield<HasRegions>,
+        spans: &Spans,
         method: &Method,
     ) -> Result<Patch, ()> {
         let (rules, piece) = (&self.frame.tile.rules, self.frame.piece);
@@ -191,6 +193,13 @@ impl<'a> Voxels<'a> {
             let detail = PolyMeshDetail::new(&mesh, &mut self.context, regions, step, error)?;
             lacking.retain(|&index| {
                 polygons[index].ground = self.frame.ground(&detail, index, &polygons[index]);
+                keep_to_floor(
+                    &mut polygons[index],
+                    mesh.polygon(index).region_id(),
+                    spans,
+                    piece,
+                    rules,
+                );
                 !is_ground_sound(&polygons[index], piece, rules)
             });
         }
@@ -314,7 +323,7 @@ impl<'a> Frame<'a> {
         let (rules, areas) = (&self.tile.rules, open.span_areas());
         let spans: Vec<Span> = (open.spans_iter())
             .map(|span| (span.y_start_u16().into(), span.y_size_u32() as u8))
-            .map(|(y, room)| Span { y, room, kept: true, dropped: false })
+            .map(|(y, room)| Span { y, room, region: 1, dropped: false })
             .collect();
         let starts_run = |span: usize, before: &Range<u32>| {
             let joined = before.clone().find(|&at| spans[span].joins(&spans[at as usize], rules));
@@ -350,9 +359,9 @@ impl<'a> Frame<'a> {
         let bottom = self.origin.y as i32 - 1;
         let all = regions.spans_iter().zip(regions.span_areas()).map(|(span, &area)| {
             let walkable = area != INVALID_AREA_ID;
-            let kept = walkable && span.region_id() != 0;
+            let region = if walkable { span.region_id() } else { 0 };
             let (y, room) = (bottom + i32::from(span.y_start_u16()), span.y_size_u32() as u8);
-            Span { y, room, kept, dropped: walkable && !kept }
+            Span { y, room, region, dropped: walkable && region == 0 }
         });
         let border = self.tile.rules.border() as usize;
         Spans { all: all.collect(), columns, width: self.width(), border }

@@ -188,7 +188,7 @@ fn the_audit_finds_holes_and_overhangs() {
     let rules = Lattice::new(&settings, DVec3::ZERO).unwrap().rules;
     let piece = Piece { x: 0, z: 0, side: 16, floors: 0..1 };
     // Ground for x in 0..10, and one polygon for x in 0..width.
-    let span = |at| Span { y: 0, room: 255, kept: at % 16 < 10, dropped: false };
+    let span = |at| Span { y: 0, room: 255, region: (at % 16 < 10).into(), dropped: false };
     let spans = Spans {
         all: (0..256).map(span).collect(),
         columns: (0..256).map(|at| at..at + 1).collect(),

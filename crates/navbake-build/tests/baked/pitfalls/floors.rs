@@ -79,3 +79,12 @@ fn heights_follow_a_hill_inside_a_polygon() {
         assert!(triangles.flatten().all(|vertex| (-0.2..=3.2).contains(&map.metres(vertex).y)));
     }
 }
+
+#[test]
+fn the_edge_of_a_ramp_does_not_take_the_height_of_the_ground_below() {
+    // Here one region holds the ramp and the ground beneath it.
+    let map = storeys(18, 60.0).bake();
+    let deck = map.locate([25.0, 1.1, 21.4]).polygon;
+    let edge = map.mesh().closest_point_on(deck, [26.7, 1.5, 21.45]).unwrap();
+    assert_near(edge.position[1], 1.5, 0.3);
+}
