@@ -18,6 +18,10 @@ mod surface;
 mod tests;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/runtime.md")]
 struct RuntimeGuide;
 
