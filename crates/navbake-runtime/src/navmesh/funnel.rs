@@ -3,6 +3,8 @@
 //! This is Mononen's form of it. It keeps only the wedge that is visible from the last corner,
 //! and starts again from each new one.
 
+use std::hint::select_unpredictable;
+
 use super::Navmesh;
 use super::point::Point;
 pub(super) use super::wedge::Wedge;
@@ -34,9 +36,8 @@ impl Portal {
 
     #[inline]
     pub fn end(&self, hand: Hand) -> (Point, bool) {
-        let (point, end) =
-            if hand == Hand::Left { (self.left, self.ends[0]) } else { (self.right, self.ends[1]) };
-        (point, end & OPEN_VERTEX != 0)
+        let (point, end) = select_unpredictable(hand == Hand::Left, (&self.left, &self.ends[0]), (&self.right, &self.ends[1]));
+        (*point, end & OPEN_VERTEX != 0)
     }
 
     /// Whether a point stands in the portal, and so is as good as through it.

@@ -38,10 +38,13 @@ impl<T: Copy> Wedge<T> {
         let (sides, bits) = clip(self.sides, pair(portal.left, portal.right), self.apex);
         let [left, right] = self.marks;
         if bits & (TURNS_LEFT | TURNS_RIGHT) != 0 {
-            // Both can hold in a wedge with no width, and the nearer end comes first.
-            let [lx, rx, lz, rz] = self.sides;
-            let is_left = (bits & TURNS_LEFT != 0)
-                & ((bits & TURNS_RIGHT == 0) | (lx * lx + lz * lz < rx * rx + rz * rz));
+            let mut is_left = bits & TURNS_LEFT != 0;
+            if is_left & (bits & TURNS_RIGHT != 0) {
+                // The wedge has no width, and the nearer end comes first.
+                std::hint::cold_path();
+                let [lx, rx, lz, rz] = self.sides;
+                is_left = lx * lx + lz * lz < rx * rx + rz * rz;
+            }
             return Some(select_unpredictable(is_left, (Hand::Left, left), (Hand::Right, right)));
         }
         self.sides = sides;
