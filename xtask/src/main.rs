@@ -94,7 +94,9 @@ fn bench(args: &[&str]) -> Result {
     let mut command = cargo("run");
     command.args(["--release", "--package", "navbake-bench", "--features", "polyanya", "--"]);
     let has_map = args.first().is_some_and(|first| !first.starts_with('-'))
-        || args.iter().any(|arg| Path::new(arg).is_file() && corpus::is_map(Path::new(arg)));
+        || args.array_windows().any(|&[before, arg]| {
+            before != "--scale" && Path::new(arg).is_file() && corpus::is_map(Path::new(arg))
+        });
     if !has_map {
         let map = target().join("landscape.obj");
         generate(&map, &[])?;
