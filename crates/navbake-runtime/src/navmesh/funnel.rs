@@ -36,7 +36,11 @@ impl Portal {
 
     #[inline]
     pub fn end(&self, hand: Hand) -> (Point, bool) {
-        let (point, end) = select_unpredictable(hand == Hand::Left, (&self.left, &self.ends[0]), (&self.right, &self.ends[1]));
+        let (point, end) = select_unpredictable(
+            hand == Hand::Left,
+            (&self.left, &self.ends[0]),
+            (&self.right, &self.ends[1]),
+        );
         (*point, end & OPEN_VERTEX != 0)
     }
 
