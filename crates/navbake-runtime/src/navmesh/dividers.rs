@@ -24,7 +24,7 @@ fn doubted_scalar(dividers: &Dividers, count: u8, [x, z]: [i16; 2]) -> u8 {
         let value = term(a, x).wrapping_add(term(b, z)).wrapping_add(term(c, 128));
         let sure =
             u8::from(value > Divider::MARGIN) * 0x0f + u8::from(value < -Divider::MARGIN) * 0xf0;
-        doubted | (sides & !sure) * u8::from(index < count)
+        doubted | if index < count { sides & !sure } else { 0 }
     })
 }
 
