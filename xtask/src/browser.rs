@@ -3,8 +3,8 @@
 use std::env;
 use std::process::Command;
 
-use crate::shell::{cargo, root, run, target};
-use crate::{Result, generate, tools};
+use crate::shell::{root, run, target};
+use crate::{Profile, Result, build_navbake, generate};
 
 /// What the tests need: the names that each program may have, and its Debian package.
 const NODE: (&[&str], &str) = (&["node"], "nodejs");
@@ -12,20 +12,19 @@ const NPM: (&[&str], &str) = (&["npm", "npm.cmd"], "npm");
 const CHROMIUM: (&[&str], &str) = (&["chromium", "chromium-browser", "google-chrome"], "chromium");
 
 pub fn test() -> Result {
-    tools::ensure(tools::TO_BUILD)?;
     let (node, npm) = (find_or_install(NODE)?, find_or_install(NPM)?);
     let chromium = env::var("CHROMIUM").or_else(|_| find_or_install(CHROMIUM))?;
     let web = root().join("crates/navbake-view/web");
     run(Command::new(&npm).args(["ci", "--no-audit", "--no-fund"]).current_dir(&web))?;
     run(Command::new(&npm).args(["run", "--silent", "lint"]).current_dir(&web))?;
 
-    run(cargo("build").args(["--package", "navbake"]))?;
+    let navbake = build_navbake(Profile::Dev)?;
     let folder = target().join("browser");
     generate(&folder.join("landscape.obj"), &[])?;
     run(Command::new(node)
         .args(["--test", "--test-reporter=spec", "test/page.test.js"])
         .current_dir(&web)
-        .env("NAVBAKE", target().join("debug/navbake"))
+        .env("NAVBAKE", navbake)
         .env("CHROMIUM", chromium)
         .env("FOLDER", &folder))?;
     eprintln!("The screenshots are in {}", folder.display());

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::Instant;
 
-use crate::{Result, build_navbake};
+use crate::{Profile, Result, build_navbake};
 
 const EXTENSIONS: [&str; 8] = ["obj", "gltf", "glb", "mesh", "map", "png", "navmesh", "toml"];
 /// `--quick` skips files of more bytes than this.
@@ -57,7 +57,8 @@ pub fn run(args: &[&str]) -> Result {
     if maps.is_empty() {
         return Err(format!("there are no maps to bake under {}", request.folder.display()).into());
     }
-    let (navbake, scratch) = (build_navbake()?, tempfile::tempdir()?);
+    let profile = if request.quick { Profile::Dev } else { Profile::Release };
+    let (navbake, scratch) = (build_navbake(profile)?, tempfile::tempdir()?);
 
     let (mut verified, mut refused, mut failed) = (0, 0, 0);
     println!("{:8} {:>7}  map", "outcome", "seconds");

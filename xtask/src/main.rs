@@ -58,15 +58,26 @@ fn main() -> ExitCode {
     ExitCode::SUCCESS
 }
 
-/// Builds the command line, optimised, and says where it is.
-fn build_navbake() -> Result<PathBuf> {
+#[derive(Clone, Copy)]
+enum Profile {
+    /// Quick to build after the tests, which share its dependencies.
+    Dev,
+    Release,
+}
+
+/// Builds the command line, and says where it is.
+fn build_navbake(profile: Profile) -> Result<PathBuf> {
     tools::ensure(tools::TO_BUILD)?;
-    run(cargo("build").args(["--release", "--package", "navbake"]))?;
-    Ok(target().join("release").join(format!("navbake{}", std::env::consts::EXE_SUFFIX)))
+    let (name, folder) = match profile {
+        Profile::Dev => ("dev", "debug"),
+        Profile::Release => ("release", "release"),
+    };
+    run(cargo("build").args(["--profile", name, "--package", "navbake"]))?;
+    Ok(target().join(folder).join(format!("navbake{}", std::env::consts::EXE_SUFFIX)))
 }
 
 fn demo() -> Result {
-    let program = build_navbake()?;
+    let program = build_navbake(Profile::Release)?;
     let navbake = |task| {
         let mut command = Command::new(&program);
         command.current_dir(root()).arg(task);
