@@ -4,7 +4,7 @@ use std::env;
 use std::process::Command;
 
 use crate::shell::{root, run, target};
-use crate::{Profile, Result, build_navbake, generate};
+use crate::{Profile, Result, build_navbake, generate, tools};
 
 /// What the tests need: the names that each program may have, and its Debian package.
 const NODE: (&[&str], &str) = (&["node"], "nodejs");
@@ -42,13 +42,9 @@ fn find(names: &[&str]) -> Option<String> {
 }
 
 fn find_or_install((names, package): (&[&str], &str)) -> Result<String> {
-    if find(names).is_none() && find(&["apt-get"]).is_some() {
+    if find(names).is_none() && tools::on_path("apt-get") {
         eprintln!("This needs {package}. Installing it with apt.");
-        let script = format!(
-            r#"[ "$(id -u)" = 0 ] || as=sudo; $as apt-get update;
-               $as env DEBIAN_FRONTEND=noninteractive apt-get install -y {package}"#
-        );
-        run(Command::new("sh").args(["-c", &script]))?;
+        tools::install_with_apt(&format!("apt-get install -y {package}"))?;
     }
     Ok(find(names).ok_or(format!("this needs {package} on the path; install it and try again"))?)
 }

@@ -89,7 +89,8 @@ fn install_command(manager: usize, tools: &[Tool]) -> String {
     words.join(" ")
 }
 
-fn install_with_apt(install: &str) -> Result {
+/// Runs an `apt-get install` line as root.
+pub fn install_with_apt(install: &str) -> Result {
     let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
     let as_root = |line: &str| {
         let mut command = Command::new(if is_root { "env" } else { "sudo" });
@@ -107,7 +108,7 @@ fn path_variable(name: &str) -> Vec<PathBuf> {
     env::split_paths(&env::var_os(name).unwrap_or_default()).collect()
 }
 
-fn on_path(program: &str) -> bool {
+pub fn on_path(program: &str) -> bool {
     let file = format!("{program}{}", env::consts::EXE_SUFFIX);
     path_variable("PATH").iter().any(|folder| folder.join(&file).is_file())
 }

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use navbake_bench::{Detour, RecastLevel, Result, TileSet};
-use navbake_build::{Options, Recipe, Silent, read_scene};
+use navbake_build::{Options, Recipe, Silent, inspect, read_scene};
 use navbake_runtime::Blob;
 
 pub use self::bakes::scale;
@@ -48,8 +48,9 @@ pub fn beside_peers(args: &Args) -> Result<()> {
         let pairs = queries::compare(args, &blob.navmesh()?, &mut detour)?;
         lengths::compare(args, &blob.navmesh()?, &mut detour, &pairs)?;
         share("File, bytes", blob.bytes().len() as f64, file.len() as f64);
-        alone("Tables, bytes", table_bytes(blob)?);
-        alone("Tables, bytes a polygon", table_bytes(blob)? / f64::from(polygons));
+        let tables = table_bytes(blob)?;
+        alone("Tables, bytes", tables);
+        alone("Tables, bytes a polygon", tables / f64::from(polygons));
     }
     if baked.voxels.is_some() && !args.queries_only {
         bakes::compare(args, &recipe)?;
@@ -62,9 +63,7 @@ fn bake(map: &Path) -> Result<Vec<u8>> {
 }
 
 fn table_bytes(blob: &Blob) -> Result<f64> {
-    let tables = [b"GRID", b"LEVL", b"PRNT", b"GRUP", b"ENTR", b"FELD"]
-        .map(|tag| blob.section(*tag).map_or(0, <[u8]>::len));
-    Ok((tables.iter().sum::<usize>() + 5 * blob.navmesh()?.polygon_count() as usize) as f64)
+    Ok(inspect::stats(blob)?.bytes.tables as f64)
 }
 
 fn seconds<T>(work: impl FnOnce() -> T) -> (f64, T) {
