@@ -11,6 +11,7 @@ pub(super) const TOP: Keys = Keys {
         "units_per_metre",
         "flip_winding",
         "grid_size",
+        "tables",
         "agent",
         "agents",
         "voxel",
