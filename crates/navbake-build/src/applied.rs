@@ -15,7 +15,7 @@ fn applies(key: &str, kind: Option<SourceKind>) -> bool {
     match kind {
         Some(SourceKind::Geometry) => true,
         Some(SourceKind::Polygons) if matches!(key, "climb" | "height") => true,
-        Some(_) => matches!(key, "radius" | "grid_size" | "tables" | "up" | "units_per_metre"),
+        Some(_) => matches!(key, "radius" | "grid_size" | "up" | "units_per_metre"),
         None => false,
     }
 }

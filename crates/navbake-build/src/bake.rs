@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use navbake_core::graph::{Edge, Graph};
 use navbake_core::plan::{Plan, SourceKind};
 use navbake_core::scene::Scene;
-use navbake_core::{Error, Options, Progress, Recipe, Result, Shard, TableKind, Up};
+use navbake_core::{Error, Options, Progress, Recipe, Result, Shard, Up};
 use navbake_read::{
     Imported, Loaded, Polygons, RouteSpec, Source, Triangles, read, read_polygons, read_triangles,
 };
@@ -13,12 +13,9 @@ use navbake_voxel::{self as voxel, Voxelised};
 
 use crate::applied;
 use crate::arrange::Arranged;
-use crate::corners::CornerTables;
 use crate::grids::Grids;
 use crate::mesh::{LeftOut, Linked, Reach, Solids, Stitched};
-use crate::tables::{
-    AnyAngle, Reversed, Search, Tables, Tier, Tiering, choose_tiers, warn_if_large,
-};
+use crate::tables::{AnyAngle, Exact, Tables, Tier, Tiering, choose_tiers, warn_if_large};
 use crate::write::{self, Numbering, Provenance};
 
 /// A finished bake.
@@ -201,17 +198,7 @@ pub(crate) fn bake_linked(
         .map(|it| (plan.areas.price(it.area) * it.mean_stretch()) as f32);
     let metric = AnyAngle { polygons: centres.iter().map(|it| it.as_vec2()).zip(prices).collect() };
     let tiers = choose_tiers(graph, grids, centres, tiering);
-    let tables = || {
-        let reversed = Reversed::new(graph, &metric, grids);
-        let tables = Tables::build(graph, grids, tiers, || Search::new(&reversed), progress)?;
-        let corners = match plan.settings.tables {
-            TableKind::Fast => {
-                CornerTables::build(&arranged, &reversed, &metric, &tables.tiers, progress)?
-            }
-            _ => None,
-        };
-        Ok((tables, corners))
-    };
+    let tables = || Tables::build(graph, &metric, grids, tiers, progress);
     write::navmesh(&arranged, tables, plan, provenance)
 }
 
@@ -253,6 +240,7 @@ pub fn route_tables<'a>(routes: &'a RouteSpec, progress: &dyn Progress) -> Resul
     let grids = Grids::of_clusters(&graph);
     let graph = graph.renumbered(&grids.order);
     warn_if_large(&graph, &grids, progress)?;
-    let tables = Tables::exact(&graph, &grids, Tier::of_nodes(&grids, None), progress)?;
+    let tables =
+        Tables::build(&graph, &Exact, &grids, vec![Tier::of_nodes(&grids, None)], progress)?;
     Ok(Routed { kinds, graph, grids, tables })
 }

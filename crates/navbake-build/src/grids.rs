@@ -80,18 +80,6 @@ impl Grids {
         Self::from_runs(order.chunks(NODES_A_CLUSTER).map(|run| (U16Vec2::ZERO, run)))
     }
 
-    /// The same grids, for other nodes that each lie at one of these. They must be in that order.
-    pub fn of_guests(&self, hosts: impl Iterator<Item = u32>) -> Self {
-        let of_node: Vec<u32> = hosts.map(|host| self.of_node[host as usize]).collect();
-        let first = |grid| of_node.partition_point(|&other| other < grid) as u32;
-        Self {
-            order: (0..of_node.len() as u32).collect(),
-            squares: self.squares.clone(),
-            first_node: (0..=self.len() as u32).map(first).collect(),
-            of_node,
-        }
-    }
-
     fn from_runs<'a>(runs: impl Iterator<Item = (U16Vec2, &'a [u32])>) -> Self {
         let mut grids = Self {
             order: Vec::new(),

@@ -3,7 +3,6 @@
 mod applied;
 mod arrange;
 mod bake;
-mod corners;
 mod grids;
 mod mesh;
 mod tables;
@@ -16,7 +15,7 @@ pub use mesh::LeftOut;
 pub use navbake_core::file::write_atomically;
 pub use navbake_core::{
     AreaSpec, DetourSpec, Error, GateSpec, Heightmap, Input, LinkSpec, Options, Place, Placement,
-    Progress, Recipe, Result, Settings, Shard, Silent, TableKind, Up, Volume, Warning, WarningKind,
+    Progress, Recipe, Result, Settings, Shard, Silent, Up, Volume, Warning, WarningKind,
 };
 pub use navbake_read::{AgentRecipe, MapFile, Polygons, Triangles, is_world_file};
 pub use navbake_voxel::{Pruned, prune_cache};

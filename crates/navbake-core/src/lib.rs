@@ -25,4 +25,4 @@ pub use recipe::{
     AreaSpec, DetourSpec, GateSpec, Heightmap, Input, LinkSpec, Options, Placement, Recipe, Shard,
     Volume,
 };
-pub use settings::{Settings, TableKind, Up};
+pub use settings::{Settings, Up};

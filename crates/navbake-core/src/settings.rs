@@ -15,24 +15,6 @@ pub enum Up {
     Z,
 }
 
-/// Which tables a navmesh gets.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum TableKind {
-    /// A move for each polygon.
-    #[default]
-    Small,
-    /// Also a move for each corner of a wall, which makes far paths quicker to find and shorter.
-    Fast,
-}
-
-impl TableKind {
-    fn is_small(&self) -> bool {
-        *self == Self::Small
-    }
-}
-
 /// The agent, the voxel and the input's conventions. Sizes are in metres.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -64,9 +46,6 @@ pub struct Settings {
     pub fixed_voxel: bool,
     /// The side of a table grid. `None` chooses it from the density of polygons.
     pub grid_size: Option<f64>,
-    /// Which tables a navmesh gets.
-    #[serde(skip_serializing_if = "TableKind::is_small")]
-    pub tables: TableKind,
     /// The input's vertical axis.
     pub up: Up,
     /// How many of the input's units make a metre.
@@ -90,7 +69,6 @@ impl Default for Settings {
             cell_height: 0.2,
             fixed_voxel: false,
             grid_size: None,
-            tables: TableKind::Small,
             up: Up::Y,
             units_per_metre: 1.0,
             flip_winding: false,

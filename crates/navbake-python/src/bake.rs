@@ -5,8 +5,7 @@ use std::sync::mpsc::{self, Sender};
 
 use navbake::files::{check_not_input, check_writable};
 use navbake_build::{
-    self as build, MapFile, Options, Progress, Recipe, Settings, TableKind, Up, Warning,
-    is_world_file,
+    self as build, MapFile, Options, Progress, Recipe, Settings, Up, Warning, is_world_file,
 };
 use pyo3::exceptions::{PyOSError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -122,10 +121,6 @@ fn set(settings: &mut Settings, key: &str, value: &Object<'_>) -> PyResult<()> {
         |what| move |_| PyTypeError::new_err(format!("{key} must be {what}, not {value:?}"));
     match key {
         "up" => settings.up = choice(key, &value.to_string(), &[("y", Up::Y), ("z", Up::Z)])?,
-        "tables" => {
-            let kinds = [("small", TableKind::Small), ("fast", TableKind::Fast)];
-            settings.tables = choice(key, &value.to_string(), &kinds)?
-        }
         "flip_winding" => {
             settings.flip_winding = value.extract().map_err(wrong("True or False"))?
         }

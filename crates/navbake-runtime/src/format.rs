@@ -64,15 +64,6 @@ tags! {
     // Optional.
     STEEP = b"STEP",
     UNREACHED = b"UNRE",
-    // A navmesh's corner tables. These are optional.
-    CORNERS = b"CRNR",
-    CORNER_EXITS = b"CEXT",
-    CORNER_GRIDS = b"CGRD",
-    CORNER_LEVELS = b"CLVL",
-    CORNER_ENTRIES = b"CENT",
-    CORNER_FIELDS = b"CFLD",
-    VERTEX_CORNERS = b"CVTX",
-    ANCHORS = b"ANCH",
     // A navmesh that came from Detour. These are optional.
     SOURCE_TILES = b"STIL",
     SOURCE_POLYGONS = b"SPOL",
@@ -94,28 +85,6 @@ tags! {
     TEXT = b"TEXT",
     SETTINGS = b"INFO",
 }
-
-/// The sections that hold one graph's moves.
-#[derive(Debug, Clone, Copy)]
-pub struct TableTags {
-    pub grids: Tag,
-    pub levels: Tag,
-    pub entries: Tag,
-    pub fields: Tag,
-}
-
-pub const TABLES: TableTags = TableTags {
-    grids: tag::GRIDS,
-    levels: tag::LEVELS,
-    entries: tag::ENTRIES,
-    fields: tag::FIELDS,
-};
-pub const CORNER_TABLES: TableTags = TableTags {
-    grids: tag::CORNER_GRIDS,
-    levels: tag::CORNER_LEVELS,
-    entries: tag::CORNER_ENTRIES,
-    fields: tag::CORNER_FIELDS,
-};
 
 macro_rules! records {
     ($($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* })*) => {$(
@@ -181,13 +150,6 @@ records! {
         parent: U32,
         x: U16,
         z: U16,
-    }
-
-    /// A corner of a wall that a path can bend round. A sentinel follows the last.
-    WallCorner {
-        node: Node,
-        at: Vertex,
-        polygon: U32,
     }
 
     /// A range of the text section.
@@ -377,12 +339,6 @@ impl Node {
 #[inline]
 pub fn move_bits(degree: u32, is_main: bool) -> u32 {
     (degree.wrapping_sub(is_main.into()) << 1 | 1).ilog2()
-}
-
-/// The width of an exit of the corner tables: enough for the number of corners.
-#[inline]
-pub fn corner_bits(corners: usize) -> u32 {
-    (corners as u32 | 1).ilog2() + 1
 }
 
 /// The bits of a ring entry, a strip entry or a portal's end that index its grid's vertices.

@@ -103,12 +103,6 @@ impl Front {
         Self { axes, source, costs: [at_left, at_right, at_source], key: 0.0 }
     }
 
-    /// The cost of a point of the polygon.
-    #[inline]
-    pub fn cost_at(&self, point: Vec2) -> f32 {
-        self.measure(self.axes.place(Vec4::splat(point.x), Vec4::splat(point.y))).0.x
-    }
-
     /// The costs of four points of the axes, and the cost where each one's straight line starts.
     #[inline(always)]
     fn measure(&self, [x, y]: [Vec4; 2]) -> (Vec4, Vec4) {

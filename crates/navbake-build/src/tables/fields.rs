@@ -1,10 +1,9 @@
 //! Fields: a packed move for each node of a grid, with each distinct field stored once.
 
 use hashbrown::HashTable;
-use navbake_core::graph::{Graph, renumber};
+use navbake_core::graph::Graph;
 use navbake_core::{Result, check_limit};
-use navbake_runtime::format::{Node, PADDING, move_bits};
-use rayon::prelude::*;
+use navbake_runtime::format::{Node, move_bits};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::grids::Grids;
@@ -61,53 +60,6 @@ impl Layout {
         write_bits(field, first_bit.into(), bits.into(), exit + u32::from(!is_main));
         field[0] |= u8::from(is_main);
     }
-
-    fn get_move(&self, field: &[u8], node: u32) -> Option<u32> {
-        let Slot { first_bit, bits, is_main } = self.slots[node as usize];
-        let bytes = field.iter().skip(usize::from(first_bit / 8)).take(4);
-        let word = bytes.rfold(0, |word, &byte| word << 8 | u32::from(byte));
-        let code = word >> (first_bit % 8) & !(u32::MAX << bits);
-        if is_main { (field[0] & 1 == 1).then_some(code) } else { code.checked_sub(1) }
-    }
-}
-
-/// The same fields, in the same order, for the graph of only those edges that one of them takes.
-pub(super) fn without_unused<E: Copy + Sync>(
-    layout: &Layout,
-    fields: &[Fields],
-    graph: &Graph<E>,
-    grids: &Grids,
-) -> Result<(Layout, Vec<Fields>, Graph<E>)> {
-    let moves = |grid: usize, index: u32| {
-        let field = fields[grid].get(index);
-        grids.nodes(grid).filter_map(move |node| Some((node, layout.get_move(field, node)?)))
-    };
-    let indices = |grid: usize| 0..fields[grid].known.len() as u32;
-    let mut is_used = vec![false; graph.edge_count()];
-    for grid in 0..grids.len() {
-        let all = indices(grid).flat_map(|index| moves(grid, index));
-        all.for_each(|(node, exit)| is_used[(graph.first_edge(node) + exit) as usize] = true);
-    }
-    let edges = graph.all_edges().zip(&is_used).filter(|(_, is_used)| **is_used);
-    let used =
-        Graph::new(graph.node_count(), edges.map(|((from, &edge), _)| (from, edge)).collect());
-    let (new_layout, new_index) = (Layout::new(&used, grids)?, renumber(is_used));
-
-    let recode = |grid: usize| {
-        let size = new_layout.field_bytes[grid];
-        let mut recoded = Fields::new(size);
-        for index in indices(grid) {
-            let mut field = vec![0; size + PADDING];
-            for (node, exit) in moves(grid, index) {
-                let edge = new_index[(graph.first_edge(node) + exit) as usize].expect("it is used");
-                new_layout.set_move(&mut field, node, edge - used.first_edge(node));
-            }
-            recoded.add(&field[..size]);
-        }
-        recoded
-    };
-    let fields = (0..grids.len()).into_par_iter().map(recode).collect();
-    Ok((new_layout, fields, used))
 }
 
 /// Overwrites `bits` bits, least significant first. The bytes must have padding after them.

@@ -3,7 +3,7 @@
 use navbake_core::graph::Graph;
 use navbake_core::{Progress, Result, Silent, Warning, WarningKind};
 
-use super::{Layout, Tables, Tier};
+use super::{Exact, Layout, Tables, Tier};
 use crate::grids::Grids;
 
 /// Tables of more bytes than this get a warning.
@@ -37,7 +37,7 @@ fn expected_bytes(graph: &Routes, grids: &Grids) -> Result<f64> {
     let [few, more] = SAMPLES.map(|count| {
         let mut tier = Tier::of_nodes(grids, None);
         tier.goals = (0..count).map(|index| tier.goals[index * nodes / count]).collect();
-        Tables::exact(graph, grids, tier, &Silent)
+        Tables::build(graph, &Exact, grids, vec![tier], &Silent)
     });
     let (few, more) = (few?, more?);
     let steps = (nodes as f64 / SAMPLES[1] as f64).log((SAMPLES[1] / SAMPLES[0]) as f64);

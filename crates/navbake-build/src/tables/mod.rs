@@ -21,11 +21,11 @@ use navbake_core::graph::Graph;
 use navbake_core::{Progress, Result};
 use rayon::prelude::*;
 
-pub use self::any_angle::{AnyAngle, Crossing, Front};
+pub use self::any_angle::{AnyAngle, Crossing};
 pub use self::fields::{Fields, Layout, write_bits};
 pub use self::forecast::warn_if_large;
-use self::metric::{Exact, Metric};
-pub use self::search::{Reversed, Search, Task};
+pub use self::metric::{Exact, Metric};
+use self::search::{Reversed, Search, Task};
 pub use self::tiers::{Goal, Tier, Tiering, choose_tiers};
 use crate::grids::Grids;
 
@@ -51,27 +51,18 @@ struct Row {
     new_fields: Vec<u8>,
 }
 
-/// Finds the tree of each goal in turn. Every thread has its own.
-pub trait Trees: Send {
-    /// What progress calls the work.
-    const STAGE: &str;
-    /// Whether a node that a goal's tree lacks takes the parent's move, rather than none.
-    const INHERITS: bool;
-
-    /// The nodes that have a move toward the goal, each with the place of that among its exits.
-    fn tree(&mut self, task: &Task) -> &[(u32, u32)];
-}
-
 /// What the searches of every tier share.
-struct Builder<'a, T> {
+struct Builder<'a, M: Metric> {
+    metric: &'a M,
     grids: &'a Grids,
+    reversed: Reversed<M>,
     grid_at: HashMap<U16Vec2, u32>,
-    workers: Vec<Mutex<Worker<T>>>,
+    workers: Vec<Mutex<Worker<M>>>,
 }
 
 /// One thread's working memory.
-struct Worker<T> {
-    trees: T,
+struct Worker<M: Metric> {
+    search: Search<M>,
     /// The row's fields, end to end, and where each grid's starts.
     bytes: Vec<u8>,
     start_of_grid: Vec<usize>,
@@ -79,27 +70,32 @@ struct Worker<T> {
 
 impl Tables {
     /// The graph must be numbered as `grids` says.
-    pub fn build<E: Copy, T: Trees>(
-        graph: &Graph<E>,
+    pub fn build<M: Metric>(
+        graph: &Graph<M::Edge>,
+        metric: &M,
         grids: &Grids,
         tiers: Vec<Tier>,
-        trees: impl Fn() -> T,
         progress: &dyn Progress,
     ) -> Result<Self> {
         let layout = Layout::new(graph, grids)?;
         let fields = layout.field_bytes.iter().map(|&bytes| Fields::new(bytes)).collect();
         let mut tables = Self { entries: vec![Vec::new(); tiers.len()], tiers, fields, layout };
-        let worker =
-            || Worker { trees: trees(), bytes: Vec::new(), start_of_grid: vec![0; grids.len()] };
+        let worker = || Worker {
+            search: Search::new(graph.node_count()),
+            bytes: Vec::new(),
+            start_of_grid: vec![0; grids.len()],
+        };
         let builder = Builder {
+            metric,
             grids,
+            reversed: Reversed::new(graph, metric),
             grid_at: grids.squares.iter().copied().zip(0..).collect(),
             workers: (0..rayon::current_num_threads()).map(|_| Mutex::new(worker())).collect(),
         };
 
         let width = |tier: &Tier| tier.row_entries(grids);
         let work = tables.tiers.iter().map(|tier| tier.goals.len() * width(tier));
-        progress.stage(T::STAGE, work.sum::<usize>() as u64);
+        progress.stage("building tables", work.sum::<usize>() as u64);
         for tier in (0..tables.tiers.len()).rev() {
             let (goals, width) = (tables.tiers[tier].goals.clone(), width(&tables.tiers[tier]));
             tables.entries[tier].reserve_exact(goals.len() * width);
@@ -120,28 +116,6 @@ impl Tables {
         Ok(tables)
     }
 
-    /// The tables of a route graph, which have one tier.
-    pub fn exact(
-        graph: &Graph<(f64, u32)>,
-        grids: &Grids,
-        tier: Tier,
-        progress: &dyn Progress,
-    ) -> Result<Self> {
-        let reversed = Reversed::new(graph, &Exact, grids);
-        Self::build(graph, grids, vec![tier], || Search::new(&reversed), progress)
-    }
-
-    /// The same tables without the edges that no field takes, and the graph of the rest.
-    pub fn without_unused<E: Copy + Sync>(
-        self,
-        graph: &Graph<E>,
-        grids: &Grids,
-    ) -> Result<(Self, Graph<E>)> {
-        let (layout, fields, graph) =
-            fields::without_unused(&self.layout, &self.fields, graph, grids)?;
-        Ok((Self { layout, fields, ..self }, graph))
-    }
-
     /// The entry that a walker in `grid` reads for a goal: its own, or else a coarser goal's.
     fn entry(&self, tier: usize, goal: Option<u32>, grid: usize, grids: &Grids) -> u32 {
         let Some(index) = goal.map(|goal| goal as usize) else { return 0 };
@@ -153,7 +127,7 @@ impl Tables {
     }
 }
 
-impl<T: Trees> Builder<'_, T> {
+impl<M: Metric> Builder<'_, M> {
     /// The grid of each entry of a goal's row. A square may have none.
     fn row_grids(&self, radius: Option<u32>, goal: &Goal) -> Vec<Option<usize>> {
         let Some(radius) = radius.map(|radius| radius as i32) else {
@@ -168,19 +142,24 @@ impl<T: Trees> Builder<'_, T> {
 
     fn row(&self, tables: &Tables, tier: usize, goal: &Goal) -> Row {
         let worker = &self.workers[rayon::current_thread_index().unwrap_or(0) % self.workers.len()];
-        let Worker { trees, bytes, start_of_grid } = &mut *worker.lock().expect("no search panics");
+        let Worker { search, bytes, start_of_grid } =
+            &mut *worker.lock().expect("no search panics");
         let this = &tables.tiers[tier];
-        let parent = goal.parent.map(|parent| tables.tiers[tier + 1].goals[parent as usize].anchor);
-        let moves = trees.tree(&Task { tier: this, goal, parent });
+        let task = Task {
+            root: goal.anchor,
+            kept_for_each_outside: this.kept_for_each_outside,
+            inside: |node| this.covers(goal, self.grids.square_of(node)),
+            parent: goal.parent.map(|parent| tables.tiers[tier + 1].goals[parent as usize].anchor),
+        };
+        let moves = search.tree(&self.reversed, self.metric, &task);
 
-        let inherited = goal.parent.filter(|_| T::INHERITS);
         let row_grids = self.row_grids(this.radius, goal);
         bytes.clear();
         for &grid in row_grids.iter().flatten() {
             start_of_grid[grid] = bytes.len();
             bytes.extend(tables.fields[grid].get(tables.entry(
                 tier + 1,
-                inherited,
+                goal.parent,
                 grid,
                 self.grids,
             )));

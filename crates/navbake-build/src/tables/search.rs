@@ -5,36 +5,34 @@ use std::collections::BinaryHeap;
 
 use navbake_core::graph::{Edge, Graph};
 
-use super::{Goal, Metric, Tier, Trees};
-use crate::grids::Grids;
+use super::Metric;
 
-/// A graph as backward searches see it.
-pub struct Reversed<'a, M: Metric> {
-    /// The edges that arrive at each node, each with its place among its source's exits.
-    arrivals: Graph<(u32, M::Prepared)>,
-    metric: &'a M,
-    grids: &'a Grids,
-}
+/// The edges that arrive at each node, each with its place among its source's exits.
+pub(super) struct Reversed<M: Metric>(Graph<(u32, M::Prepared)>);
 
-impl<'a, M: Metric> Reversed<'a, M> {
-    pub fn new(graph: &Graph<M::Edge>, metric: &'a M, grids: &'a Grids) -> Self {
+impl<M: Metric> Reversed<M> {
+    pub fn new(graph: &Graph<M::Edge>, metric: &M) -> Self {
         let edges = graph.nodes().flat_map(|source| {
             graph.edges(source).iter().zip(0..).map(move |(edge, exit)| {
                 let data = (exit, metric.prepare(source, &edge.data));
                 (edge.target, Edge { target: source, two_way: edge.two_way, data })
             })
         });
-        Self { arrivals: Graph::new(graph.node_count(), edges.collect()), metric, grids }
+        Self(Graph::new(graph.node_count(), edges.collect()))
     }
 }
 
-/// What a search is for. A node is *inside* if the goal's row covers it.
-pub struct Task<'a> {
-    pub tier: &'a Tier,
-    pub goal: &'a Goal,
+/// What a search is for.
+pub(super) struct Task<F> {
+    pub root: u32,
+    /// Whether a node lies in the neighbourhood.
+    pub inside: F,
     /// The root of the next coarser tree, which this one must hold. Nodes that are not kept follow
     /// that tree, so with one the search may stop early.
     pub parent: Option<u32>,
+    /// With a parent, the search stops when it has settled one node outside for each so many kept.
+    /// What is left inside is then far enough from the goal for the parent's moves to serve.
+    pub kept_for_each_outside: usize,
 }
 
 /// A node waits so long in a queue of this length that its edges are worth fetching meanwhile.
@@ -60,8 +58,7 @@ struct Waiting<L> {
     inside: bool,
 }
 
-pub struct Search<'a, M: Metric> {
-    graph: &'a Reversed<'a, M>,
+pub(super) struct Search<M: Metric> {
     marks: Vec<Mark>,
     run: u32,
     /// Only queued nodes have labels, and slots are used again, so they stay in the nearest cache.
@@ -71,44 +68,51 @@ pub struct Search<'a, M: Metric> {
     moves: Vec<(u32, u32)>,
 }
 
-impl<M: Metric> Trees for Search<'_, M> {
-    const STAGE: &'static str = "building tables";
-    const INHERITS: bool = true;
-
-    fn tree(&mut self, task: &Task) -> &[(u32, u32)] {
-        self.visit(task, |_, _| ());
-        &self.moves[1..]
-    }
-}
-
-impl<'a, M: Metric> Search<'a, M> {
-    pub fn new(graph: &'a Reversed<'a, M>) -> Self {
-        let (waiting, free, queue, moves) = Default::default();
-        let marks = vec![Mark::default(); graph.arrivals.node_count()];
-        Self { graph, marks, run: 0, waiting, free, queue, moves }
+impl<M: Metric> Search<M> {
+    pub fn new(nodes: usize) -> Self {
+        let (waiting, free, moves) = Default::default();
+        Self {
+            marks: vec![Mark::default(); nodes],
+            run: 0,
+            waiting,
+            free,
+            queue: BinaryHeap::new(),
+            moves,
+        }
     }
 
-    /// Tells `keep` of each node whose whole route to the root stays inside.
-    pub fn visit(&mut self, task: &Task, mut keep: impl FnMut(u32, &M::Label)) {
+    /// The nodes whose whole route to the root stays inside, but for the root, with their moves.
+    pub fn tree(
+        &mut self,
+        graph: &Reversed<M>,
+        metric: &M,
+        task: &Task<impl Fn(u32) -> bool>,
+    ) -> &[(u32, u32)] {
         // Looking outside too spares a node whose best route leaves a worse one that stays.
         for confined in [false, true] {
-            self.run(task, confined, &mut keep);
+            self.run(graph, metric, task, confined);
             if task.parent.is_none_or(|parent| self.marks[parent as usize].run == self.run + KEPT) {
                 break;
             }
         }
+        &self.moves[1..]
     }
 
-    fn run(&mut self, task: &Task, confined: bool, keep: &mut impl FnMut(u32, &M::Label)) {
-        let (Reversed { arrivals, metric, grids }, root) = (self.graph, task.goal.anchor);
+    fn run(
+        &mut self,
+        graph: &Reversed<M>,
+        metric: &M,
+        task: &Task<impl Fn(u32) -> bool>,
+        confined: bool,
+    ) {
         self.run += KEPT + 1;
         self.moves.clear();
         self.queue.clear();
         self.waiting.clear();
         self.free.clear();
-        let label = metric.start(root);
-        self.offer(root, Waiting { label, exit: 0, inside: true });
-        self.queue.push(Reverse(M::key(&label, root)));
+        let label = metric.start(task.root);
+        self.offer(task.root, Waiting { label, exit: 0, inside: true });
+        self.queue.push(Reverse(M::key(&label, task.root)));
 
         let (mut waiting_inside, mut outside) = (1_isize, 0);
         let mut keys = Vec::new();
@@ -123,9 +127,8 @@ impl<'a, M: Metric> Search<'a, M> {
             if from.inside {
                 waiting_inside -= 1;
                 self.moves.push((node, from.exit));
-                keep(node, &from.label);
             } else {
-                outside += task.tier.kept_for_each_outside;
+                outside += task.kept_for_each_outside;
                 if outside > self.moves.len()
                     && task.parent.is_some_and(|parent| self.is_settled(parent))
                 {
@@ -135,14 +138,14 @@ impl<'a, M: Metric> Search<'a, M> {
 
             // A label is one long chain of arithmetic, so the queue is not touched until all are begun.
             keys.clear();
-            for &Edge { target: source, data: (exit, ref edge), .. } in arrivals.edges(node) {
-                let inside = from.inside & task.tier.covers(task.goal, grids.square_of(source));
+            for &Edge { target: source, data: (exit, ref edge), .. } in graph.0.edges(node) {
+                let inside = from.inside & (task.inside)(source);
                 if !self.is_settled(source) && (inside || !confined) {
                     let label = M::extend(&from.label, edge);
                     if let Some(change) = self.offer(source, Waiting { label, exit, inside }) {
                         waiting_inside += change;
                         if self.queue.len() > LONG_QUEUE {
-                            prefetch(arrivals.edges(source));
+                            prefetch(graph.0.edges(source));
                         }
                         keys.push(Reverse(M::key(&label, source)));
                     }

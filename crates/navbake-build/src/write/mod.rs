@@ -1,7 +1,6 @@
 //! Lays a baked map out as a blob. `docs/format.md` describes the bytes.
 
 mod cells;
-mod corners;
 mod frame;
 mod labels;
 mod navmesh;

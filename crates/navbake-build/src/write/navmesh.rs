@@ -17,7 +17,6 @@ use super::frame::vertex;
 use super::{Frame, Numbering, Writer};
 use crate::applied;
 use crate::arrange::Arranged;
-use crate::corners::CornerTables;
 use crate::grids::Grids;
 use crate::mesh::{Polygon, Reach};
 use crate::tables::{Crossing, Tables};
@@ -107,7 +106,7 @@ fn place_key(position: DVec3) -> [u64; 2] {
 /// The tables take the longest, so they are built only once the rest is known to fit the format.
 pub fn navmesh(
     arranged: &Arranged,
-    tables: impl FnOnce() -> Result<(Tables, Option<CornerTables>)>,
+    tables: impl FnOnce() -> Result<Tables>,
     plan: &Plan,
     provenance: Provenance,
 ) -> Result<Vec<u8>> {
@@ -127,12 +126,7 @@ pub fn navmesh(
     writer.steep(polygons);
     writer.unreached(&navmesh.unreached, plan.space);
     writer.classes(polygons, plan)?;
-    let (tables, corners) = tables()?;
-    writer.tables(graph, &exits(graph, &shapes), grids, |grid| first_vertex[grid], &tables);
-    if let Some(corners) = corners {
-        let rings = shapes.iter().map(|grid| (&grid.vertices[..], &grid.rings[..]));
-        writer.corner_tables(&corners, rings);
-    }
+    writer.tables(graph, &exits(graph, &shapes), grids, |grid| first_vertex[grid], &tables()?);
     writer.required(tag::CELLS, &cells.cells);
     writer.required(tag::CANDIDATES, &cells.candidates);
     writer.required(tag::DIVIDERS, &cells.dividers);

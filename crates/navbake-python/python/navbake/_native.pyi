@@ -64,7 +64,6 @@ class _Settings(TypedDict, total=False):
     cell_size: float
     cell_height: float
     grid_size: float
-    tables: Literal["small", "fast"]
     up: Literal["y", "z"]
     units_per_metre: float
     flip_winding: bool

@@ -11,7 +11,6 @@ pub(super) const TOP: Keys = Keys {
         "units_per_metre",
         "flip_winding",
         "grid_size",
-        "tables",
         "agent",
         "agents",
         "voxel",

@@ -2,7 +2,7 @@
 
 use navbake_core::text::quote;
 use navbake_core::toml_file::Value;
-use navbake_core::{Error, Result, Settings, TableKind, Up};
+use navbake_core::{Error, Result, Settings, Up};
 
 use super::keys;
 
@@ -10,7 +10,6 @@ use super::keys;
 pub(super) fn read(top: Value) -> Result<Vec<(Option<String>, Settings)>> {
     let mut shared = Settings::default();
     shared.up = top.optional("up", up)?.unwrap_or(shared.up);
-    shared.tables = top.optional("tables", table_kind)?.unwrap_or(shared.tables);
     shared.flip_winding =
         top.optional("flip_winding", Value::truth)?.unwrap_or(shared.flip_winding);
     set_numbers(top, &mut shared)?;
@@ -85,14 +84,6 @@ fn up(value: Value) -> Result<Up> {
         "y" | "Y" => Ok(Up::Y),
         "z" | "Z" => Ok(Up::Z),
         _ => Err(value.expected(r#""y" or "z""#)),
-    }
-}
-
-fn table_kind(value: Value) -> Result<TableKind> {
-    match value.text().unwrap_or_default().as_str() {
-        "small" => Ok(TableKind::Small),
-        "fast" => Ok(TableKind::Fast),
-        _ => Err(value.expected(r#""small" or "fast""#)),
     }
 }
 

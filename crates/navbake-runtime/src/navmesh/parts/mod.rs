@@ -21,7 +21,7 @@ pub(super) use self::seek::Seeker;
 pub(super) use self::sources::Sources;
 pub(super) use self::surface::Surface;
 use crate::format::{Mesh, tag};
-use crate::tables::{CornerTables, Tables};
+use crate::tables::Tables;
 use crate::{Blob, OpenError};
 
 /// In metres, the baker's default.
@@ -35,7 +35,6 @@ pub(super) struct Parts<'a> {
     pub labels: Labels<'a>,
     pub links: Links<'a>,
     pub tables: Tables<'a>,
-    pub corners: CornerTables<'a>,
     /// The bake's settings, as JSON.
     settings: &'a [u8],
     pub sources: Sources<'a>,
@@ -53,7 +52,6 @@ impl<'a> Parts<'a> {
             labels: Labels::new(blob, header)?,
             links: Links::new(blob)?,
             tables,
-            corners: CornerTables::new(blob)?,
             sources: Sources::new(blob)?,
             settings: blob.section(tag::SETTINGS).unwrap_or_default(),
         })

@@ -109,13 +109,6 @@ impl<'a> Surface<'a> {
         (self.graph.exits(polygon), self.vertices.get(first as usize..).unwrap_or_default())
     }
 
-    #[inline]
-    pub fn prefetch_around(&self, polygon: u32, n: usize) {
-        let (exits, vertices) = self.exits_and_vertices(polygon);
-        crate::prefetch::prefetch(exits, 0usize.wrapping_sub(4 * n), n);
-        crate::prefetch::prefetch(vertices, 0, n);
-    }
-
     /// One end of a portal, given where its grid's vertices start.
     #[inline]
     pub fn vertex(&self, first_vertex: u32, end: u16) -> Point {

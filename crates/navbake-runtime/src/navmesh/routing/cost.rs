@@ -114,12 +114,6 @@ impl Cost {
         self.ranks()[1]
     }
 
-    /// Whether there is a way that surely ranks no higher than this, but for rounding.
-    #[inline]
-    pub fn is_at_most(self, cost: f32) -> bool {
-        self.is_found() && self.ranks()[1] <= cost * 1.0001
-    }
-
     pub fn is_found(self) -> bool {
         self.level < f32::INFINITY
     }

@@ -100,13 +100,6 @@ impl Effort {
     }
 }
 
-/// Whether a route is left to the corner tables. Their legs know nothing of what is barred.
-#[inline]
-pub fn may_leap(terrain: Terrain<impl Passable>, ends: [Spot; 2]) -> bool {
-    let has_corners = terrain.is_open() && terrain.corners.count() > 0;
-    has_corners && !is_within(ends, terrain.policy().exact_range)
-}
-
 /// If a far route of so many hops is worth comparing with the one from the goal back, how many
 /// times its straight distance it must cost for that. The tables' errors tell most on short routes.
 #[inline]

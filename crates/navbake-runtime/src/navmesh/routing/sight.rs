@@ -13,21 +13,7 @@ use crate::navmesh::terrain::{Passable, Portal, Terrain};
 
 /// What the straight line costs, if it is clear.
 #[inline]
-pub fn sight(terrain: Terrain<impl Passable>, ends: [Spot; 2]) -> Option<Cost> {
-    look::<false>(terrain, ends)
-}
-
-/// The same from a vertex, which the line first turns round. It may miss one that turns far.
-#[inline(never)]
-pub fn sight_from_corner(terrain: Terrain<impl Passable>, ends: [Spot; 2]) -> Option<Cost> {
-    look::<true>(terrain, ends)
-}
-
-#[inline(always)]
-fn look<const FROM_CORNER: bool>(
-    terrain: Terrain<impl Passable>,
-    ends @ [from, to]: [Spot; 2],
-) -> Option<Cost> {
+pub fn sight(terrain: Terrain<impl Passable>, ends @ [from, to]: [Spot; 2]) -> Option<Cost> {
     let line = to.point - from.point;
     let tolerance = terrain.frame.tolerance();
     let slack = tolerance * (line.x.abs() + line.z.abs());
@@ -47,27 +33,20 @@ fn look<const FROM_CORNER: bool>(
             });
         }
         let across = |end| line.cross(end - from.point);
-        let beyond = |portal: Portal| (to.point - portal.right).cross(portal.left - portal.right);
-        let is_at_corner = |Portal { left, right, .. }| {
-            FROM_CORNER & (left.same_place(from.point) | right.same_place(from.point))
-        };
         // Which portal the line meets cannot be foreseen, so it is chosen with no branch.
         let (exits, vertices) = terrain.exits_and_vertices(polygon);
         let met = exits.iter().fold(None, |met, exit| {
-            let portal @ Portal { left, right, .. } = Portal::new(*exit, vertices);
-            let is_between = (across(left) >= -slack) & (across(right) <= slack);
+            let Portal { left, right, .. } = Portal::new(*exit, vertices);
             let is_met =
-                select_unpredictable(is_at_corner(portal), beyond(portal) > 0.0, is_between)
-                    & exit.link().is_none();
+                (across(left) >= -slack) & (across(right) <= slack) & exit.link().is_none();
             select_unpredictable(is_met & terrain.may_take(polygon, *exit), Some(exit), met)
         });
         let portal @ Portal { left, right, .. } = Portal::new(*met?, vertices);
-        if !is_at_corner(portal) {
-            if !((across(left) > slack) & (across(right) < -slack) & (beyond(portal) > 0.0)) {
-                break;
-            }
-            walk_until(beyond(portal) / (across(left) - across(right)));
+        let beyond = (to.point - right).cross(left - right);
+        if !((across(left) > slack) & (across(right) < -slack) & (beyond > 0.0)) {
+            break;
         }
+        walk_until(beyond / (across(left) - across(right)));
         polygon = portal.polygon();
     }
     grazing(terrain, ends)

@@ -58,12 +58,6 @@ impl Course {
         self.portals.push(portal);
     }
 
-    /// Keeps only the first portals, of a course that has no crossings yet.
-    pub fn truncate(&mut self, count: usize) {
-        self.portals.truncate(count);
-        self.links.retain(|&index| index < count);
-    }
-
     /// Makes the string pass a portal that is pushed already at a point.
     pub fn cross(&mut self, index: usize, at: Point, prices: [f32; 2]) {
         self.crossings.push(Crossing { index, at, was: at, prices, neighbours: [None; 2] });

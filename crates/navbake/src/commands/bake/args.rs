@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use navbake_build::{Settings, Shard, TableKind, Up};
+use navbake_build::{Settings, Shard, Up};
 
 #[derive(clap::Args)]
 #[command(
@@ -96,9 +96,6 @@ pub struct Overrides {
     /// The side of a table grid [default: chosen from the density of polygons]
     #[arg(long, value_name = "M")]
     grid_size: Option<f64>,
-    /// Fast tables give quicker and shorter far paths, for a larger blob [default: small]
-    #[arg(long, value_name = "KIND", ignore_case = true, value_parser = table_kind())]
-    tables: Option<TableKind>,
     /// The input's vertical axis [default: y]
     #[arg(long, value_name = "AXIS", ignore_case = true, value_parser = axis())]
     up: Option<Up>,
@@ -113,14 +110,6 @@ pub struct Overrides {
 fn axis() -> impl TypedValueParser<Value = Up> {
     let up = |axis: String| if axis.eq_ignore_ascii_case("z") { Up::Z } else { Up::Y };
     PossibleValuesParser::new(["y", "z"]).map(up)
-}
-
-fn table_kind() -> impl TypedValueParser<Value = TableKind> {
-    let kind = |name: String| match name.eq_ignore_ascii_case("fast") {
-        true => TableKind::Fast,
-        false => TableKind::Small,
-    };
-    PossibleValuesParser::new(["small", "fast"]).map(kind)
 }
 
 impl Overrides {
@@ -143,7 +132,6 @@ impl Overrides {
         settings.fixed_voxel |= self.cell_size.is_some();
         settings.radius = self.radius.or(settings.radius);
         settings.grid_size = self.grid_size.or(settings.grid_size);
-        settings.tables = self.tables.unwrap_or(settings.tables);
         settings.up = self.up.unwrap_or(settings.up);
         settings.flip_winding = self.flip_winding.unwrap_or(settings.flip_winding);
     }

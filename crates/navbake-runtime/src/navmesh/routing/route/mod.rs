@@ -6,14 +6,13 @@
 //! Each kind of way, once an agent has walked some of it, still offers the rest. So the least cost
 //! on offer falls all the time, and an agent cannot dither between them.
 
-mod leaps;
 mod way_out;
 
 use self::way_out::keep_off_border;
 use super::corridor::{corridor, follow_tables};
 use super::cost::Cost;
 use super::detours::{Detours, refuse_if_sealed};
-use super::effort::{Effort, doubtful_from, may_leap};
+use super::effort::{Effort, doubtful_from};
 use super::exact::Exact;
 use super::funnel::{Bend, Slack};
 use super::search::Search;
@@ -133,14 +132,7 @@ impl Router {
         if is_least(terrain, ends, cost) {
             return Ok(&self.best);
         }
-        let hops = if cost.is_found() || !may_leap(terrain, ends) {
-            self.pull_tables(terrain, ends)?
-        } else if self.leap(terrain.open(), ends)? {
-            return Ok(&self.best);
-        } else {
-            self.pull(terrain, ends)?;
-            Some(self.course.portals().len())
-        };
+        let hops = self.pull_tables(terrain, ends)?;
         let mut effort = Effort::for_path(terrain, ends, hops);
         if let (None, Some(filtered)) = (hops, terrain.filtered()) {
             // A near goal is most often found with no detour to plan.
@@ -306,5 +298,6 @@ impl Router {
 /// Whether no way between two spots can be cheaper.
 #[inline]
 fn is_least(terrain: Terrain<impl Passable>, [from, to]: [Spot; 2], cost: Cost) -> bool {
-    cost.is_at_most(from.point.distance(to.point) * terrain.labels.least_cost())
+    let least = from.point.distance(to.point) * terrain.labels.least_cost();
+    cost.is_found() && cost.ranks()[1] <= least * 1.0001
 }

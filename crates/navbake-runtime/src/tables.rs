@@ -1,16 +1,12 @@
 //! The next-hop tables, which navmeshes and route graphs share.
 //!
-//! A goal has a row at each level, and the finest that covers the walker's grid decides.
-
-mod corners;
-mod moves;
+//! A goal has a row of entries at each level. An entry names a field of one grid, and a field
+//! holds a move for each node of that grid. The finest row that covers the walker's grid decides.
 
 use std::ops::Range;
 
-pub(crate) use self::corners::{Bearings, CornerTables};
-use self::moves::{Moves, Row, chosen_exit};
 use crate::error::Result;
-use crate::format::{self, Exit, Grid, Group, NONE, Node, TABLES, U32, tag};
+use crate::format::{self, Exit, Grid, Group, Level, NONE, Node, U32, tag};
 use crate::prefetch::prefetch;
 use crate::{Blob, OpenError, QueryError};
 
@@ -26,9 +22,11 @@ pub(crate) struct Graph<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Tables<'a> {
     graph: Graph<'a>,
+    levels: &'a [Level],
     parents: &'a [U32],
     groups: &'a [Group],
-    moves: Moves<'a>,
+    entries: &'a [u8],
+    fields: &'a [u8],
 }
 
 /// One edge of a route.
@@ -92,12 +90,17 @@ impl<'a> Tables<'a> {
                 exits: blob.records(tag::EXITS)?,
                 grids: blob.records(tag::GRIDS)?,
             },
+            levels: blob.records(tag::LEVELS)?,
             parents: blob.records(tag::PARENTS)?,
             groups: blob.records(tag::GROUPS)?,
-            moves: Moves::new(blob, TABLES)?,
+            entries: blob.records(tag::ENTRIES)?,
+            fields: blob.records(tag::FIELDS)?,
         };
         if !(1..=Exit::LINK as usize).contains(&tables.graph.nodes.len()) {
             return Err(OpenError::Damaged(tag::NODES));
+        }
+        if !(1..=format::MAX_LEVELS).contains(&tables.levels.len()) {
+            return Err(OpenError::Damaged(tag::LEVELS));
         }
         Ok(tables)
     }
@@ -126,25 +129,19 @@ impl<'a> Tables<'a> {
         let nodes @ [node, _] = *self.graph.nodes.get(from as usize..)?.first_chunk()?;
         let grid = self.graph.grids.get(node.grid() as usize)?;
         let entry = self.rows(goal).find_map(|row| row.entry(node.grid(), grid))?;
-        self.step(from, nodes, self.moves.field(grid, entry)?, grid.first_vertex.get())
+        self.step(from, nodes, self.field(grid, entry)?, grid.first_vertex.get())
     }
 
     /// The edges of the route, one at a time.
     #[inline]
     pub fn walk(&self, from: u32, goal: u32) -> Walk<'_> {
-        let walk = self.short_walk(from, goal);
-        walk.rows
-            .iter()
-            .take(self.moves.levels.len())
-            .for_each(|row| self.moves.prefetch(row, usize::MAX));
-        walk
-    }
-
-    /// The same, where few will be taken, so that most of the goal's entries are never read.
-    #[inline]
-    pub fn short_walk(&self, from: u32, goal: u32) -> Walk<'_> {
         let mut rows = [Row::default(); format::MAX_LEVELS];
         for (row, found) in rows.iter_mut().zip(self.rows(goal)) {
+            prefetch(
+                self.entries,
+                (found.first_bit / 8) as usize,
+                if found.side == NONE { 12 } else { 3 },
+            );
             *row = found;
         }
         Walk {
@@ -162,22 +159,16 @@ impl<'a> Tables<'a> {
     /// Starts to fetch the first of a goal's entries, well before a walk needs them.
     #[inline]
     pub fn prefetch_rows(&self, goal: u32) {
-        self.rows(goal).for_each(|row| self.moves.prefetch(&row, 1));
+        self.rows(goal).for_each(|row| prefetch(self.entries, (row.first_bit / 8) as usize, 1));
     }
 
     /// A goal's rows, finest first.
     #[inline]
     fn rows(&self, goal: u32) -> impl Iterator<Item = Row> {
-        let goals = self.moves.levels.iter().zip(self.lineage(goal));
-        goals.map(|(level, (index, centre))| Row::new(level, index, centre))
-    }
-
-    /// A node, its section and its regions, each with its centre square.
-    #[inline]
-    fn lineage(&self, mut index: u32) -> impl Iterator<Item = (u32, [u32; 2])> {
-        (0..format::MAX_LEVELS).map_while(move |depth| {
+        let mut index = goal;
+        self.levels.iter().enumerate().map_while(move |(depth, level)| {
             let centre = match depth {
-                0 => self.graph.grid(index).map(|grid| [grid.x, grid.z])?,
+                0 => self.graph.grid(goal).map(|grid| [grid.x, grid.z])?,
                 _ => {
                     let parent = match depth {
                         1 => self.parents.get(index as usize)?,
@@ -187,15 +178,86 @@ impl<'a> Tables<'a> {
                     self.groups.get(index as usize).map(|group| [group.x, group.z])?
                 }
             };
-            Some((index, centre.map(u32::from)))
+            Some(Row::new(level, index, centre.map(u32::from)))
         })
+    }
+
+    /// The field that an entry names, and whatever follows it in the blob.
+    #[inline]
+    fn field(&self, grid: &Grid, Entry { bit, bits }: Entry) -> Option<&'a [u8]> {
+        let word = self.entries.get(usize::try_from(bit / 8).ok()?..)?.first_chunk()?;
+        let index = (u64::from_le_bytes(*word) >> (bit % 8) & !u64::MAX.wrapping_shl(bits)) as u32;
+        let start = u64::from(index) * u64::from(grid.field_bytes.get())
+            + u64::from(grid.first_field_byte.get());
+        self.fields.get(usize::try_from(start).ok()?..)
     }
 
     /// The edge that a field gives for a node.
     #[inline(always)]
-    fn step(&self, from: u32, nodes: [Node; 2], field: &[u8], first_vertex: u32) -> Option<Step> {
-        let index = chosen_exit(nodes, field)?;
+    fn step(
+        &self,
+        from: u32,
+        [node, next]: [Node; 2],
+        field: &[u8],
+        first_vertex: u32,
+    ) -> Option<Step> {
+        let degree = next.first_exit().wrapping_sub(node.first_exit());
+        let word =
+            u32::from_le_bytes(*field.get(node.bit() / 8..node.bit() / 8 + 4)?.first_chunk()?);
+        let mask = !(u32::MAX << format::move_bits(degree, node.is_main()));
+        let choice = (word >> (node.bit() % 8) & mask).wrapping_sub((!node.is_main()).into());
+        if (choice >= degree) | (node.is_main() & (field.first()? & 1 == 0)) {
+            return None;
+        }
+        let index = node.first_exit().wrapping_add(choice);
         Some(Step { from, exit: *self.graph.exits.get(index as usize)?, index, first_vertex })
+    }
+}
+
+/// One goal's entries at one level. The default covers no grid.
+#[derive(Clone, Copy, Default)]
+struct Row {
+    first_bit: u64,
+    entry_bits: u32,
+    /// The least square that it covers, and how many it covers along each axis.
+    /// A side of [`NONE`] is every grid, by index.
+    corner: [u32; 2],
+    side: u32,
+}
+
+/// Where an entry's bits lie.
+struct Entry {
+    bit: u64,
+    bits: u32,
+}
+
+impl Row {
+    #[inline]
+    fn new(level: &Level, goal: u32, centre: [u32; 2]) -> Self {
+        let (radius, entry_bits) = (level.radius.get(), level.entry_bits.get());
+        let first = u64::from(goal.wrapping_sub(level.first_goal.get()))
+            * u64::from(level.row_entries.get());
+        Self {
+            first_bit: first.wrapping_mul(entry_bits.into()).wrapping_add(level.first_bit.get()),
+            entry_bits,
+            corner: centre.map(|at| at.wrapping_sub(radius)),
+            // This keeps `NONE` as it is.
+            side: radius << 1 | 1,
+        }
+    }
+
+    /// A grid's entry, if the row covers it.
+    #[inline]
+    fn entry(&self, grid_index: u32, grid: &Grid) -> Option<Entry> {
+        let x = u32::from(grid.x.get()).wrapping_sub(self.corner[0]);
+        let z = u32::from(grid.z.get()).wrapping_sub(self.corner[1]);
+        let slot = match self.side {
+            NONE => grid_index,
+            side if x.max(z) < side => z.wrapping_mul(side).wrapping_add(x),
+            _ => return None,
+        };
+        let bit = self.first_bit.wrapping_add(u64::from(slot) * u64::from(self.entry_bits));
+        Some(Entry { bit, bits: self.entry_bits })
     }
 }
 
@@ -239,7 +301,7 @@ impl Iterator for Walk<'_> {
         if node.grid() != self.grid {
             let grid = tables.graph.grids.get(node.grid() as usize)?;
             let entry = self.rows.iter().find_map(|row| row.entry(node.grid(), grid))?;
-            self.field = tables.moves.field(grid, entry)?;
+            self.field = tables.field(grid, entry)?;
             // Nodes that are near each other have near indices.
             prefetch(tables.graph.exits, (node.first_exit() as usize).wrapping_sub(16), 5);
             (self.grid, self.first_vertex) = (node.grid(), grid.first_vertex.get());
