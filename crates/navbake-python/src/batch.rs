@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use navbake_runtime::{Completion, Navmesh, QueryError, RayOutcome};
+use navbake_runtime::{Completion, Navmesh, Path, QueryError, RayOutcome};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -17,6 +17,8 @@ use crate::{Object, record};
 
 /// The most queries between two looks at Ctrl-C.
 const CHUNK: usize = 256;
+/// A map of fewer polygons stays in the processor's caches, where walking together gains nothing.
+const LARGE_MAP: u32 = 50_000;
 const NOWHERE: [f32; 3] = [f32::NAN; 3];
 
 /// As `navbake.Status`.
@@ -132,16 +134,15 @@ struct Summary {
 
 type Chunk = (Vec<Summary>, Vec<[f32; 3]>);
 
-fn find_one(
+/// Adds a query's outcome to a chunk. `found` has the path, unless there is none.
+fn note(
     mesh: &Navmesh<'_>,
-    [start, goal]: [[f32; 3]; 2],
     wanted: Wanted,
-    path: &mut navbake_runtime::Path,
-) -> Result<Summary, QueryError> {
-    let outcome = match wanted.partial {
-        true => mesh.find_partial_path(start, goal, path),
-        false => mesh.find_path(start, goal, path).map(|()| Completion::Complete),
-    };
+    found: Result<(Completion, &Path), QueryError>,
+    (summaries, points): &mut Chunk,
+) -> Result<(), QueryError> {
+    let (outcome, path) =
+        (found.map(|(completion, _)| completion), found.ok().map(|(_, path)| path));
     let status = match outcome {
         Ok(Completion::Complete) => Status::Complete,
         Ok(Completion::OutOfBudget) | Err(QueryError::OutOfBudget) => Status::OutOfBudget,
@@ -150,12 +151,39 @@ fn find_one(
         Err(QueryError::OffMesh) => Status::OffMesh,
         Err(error) => return Err(error),
     };
-    Ok(Summary {
+    summaries.push(Summary {
         status,
-        corners: path.corners().len() as u32,
-        length: if outcome.is_ok() { path.length() } else { f32::NAN },
-        cost: if outcome.is_ok() && wanted.costs { mesh.cost(path)? } else { f32::NAN },
-    })
+        corners: path.map_or(0, |path| path.corners().len() as u32),
+        length: path.map_or(f32::NAN, Path::length),
+        cost: path.filter(|_| wanted.costs).map_or(Ok(f32::NAN), |path| mesh.cost(path))?,
+    });
+    points.extend(path.into_iter().flat_map(Path::points));
+    Ok(())
+}
+
+fn find_chunk(
+    mesh: &Navmesh<'_>,
+    ends: &[[[f32; 3]; 2]],
+    wanted: Wanted,
+    Workspace { path, scratch }: &mut Workspace,
+) -> Result<Chunk, QueryError> {
+    let mut chunk = (Vec::with_capacity(ends.len()), Vec::new());
+    if !wanted.partial && mesh.polygon_count() >= LARGE_MAP {
+        let mut outcome = Ok(());
+        mesh.find_paths(ends, scratch, |path| {
+            let found = path.map(|path| (Completion::Complete, &*path));
+            outcome = outcome.and(note(mesh, wanted, found, &mut chunk));
+        });
+        return outcome.map(|()| chunk);
+    }
+    for &[start, goal] in ends {
+        let completion = match wanted.partial {
+            true => mesh.find_partial_path(start, goal, path),
+            false => mesh.find_path(start, goal, path).map(|()| Completion::Complete),
+        };
+        note(mesh, wanted, completion.map(|it| (it, &*path)), &mut chunk)?;
+    }
+    Ok(chunk)
 }
 
 /// Every chunk's points, end to end. Touching new memory is much of the work, so that is shared too.
@@ -176,12 +204,7 @@ pub fn find_paths<'py>(
     wanted: Wanted,
 ) -> PyResult<Object<'py>> {
     let chunk = |range: Range<usize>, space: &mut Workspace| {
-        let (mut summaries, mut points): Chunk = (Vec::with_capacity(range.len()), Vec::new());
-        for index in range {
-            summaries.push(find_one(mesh, pairs.get(index), wanted, &mut space.path)?);
-            points.extend(space.path.points());
-        }
-        Ok((summaries, points))
+        find_chunk(mesh, &Vec::from_iter(range.map(|index| pairs.get(index))), wanted, space)
     };
     let found = threads::run(py, |stop| {
         in_chunks(pairs.count, stop, chunk).map(|chunks| (join(mesh.origin(), &chunks), chunks))

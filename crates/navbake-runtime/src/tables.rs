@@ -284,6 +284,34 @@ impl Walk<'_> {
             _ => Err(QueryError::Damaged),
         }
     }
+
+    /// If the walk has just come into a grid, starts to fetch what it will read there, and gives
+    /// where that grid's vertices start.
+    #[inline(always)]
+    pub fn foresee(&mut self) -> Option<u32> {
+        let nodes = self.tables.graph.nodes;
+        let node = *nodes.get(self.at as usize)?;
+        if node.grid() == self.grid || self.at == self.goal {
+            return None;
+        }
+        self.enter(node)?;
+        prefetch(self.field, 0, 1);
+        prefetch(nodes, (self.at as usize).wrapping_sub(16), 5);
+        Some(self.first_vertex)
+    }
+
+    /// Takes up the field of a node's grid.
+    #[inline(always)]
+    fn enter(&mut self, node: Node) -> Option<()> {
+        let tables = self.tables;
+        let grid = tables.graph.grids.get(node.grid() as usize)?;
+        let entry = self.rows.iter().find_map(|row| row.entry(node.grid(), grid))?;
+        self.field = tables.field(grid, entry)?;
+        // Nodes that are near each other have near indices.
+        prefetch(tables.graph.exits, (node.first_exit() as usize).wrapping_sub(16), 5);
+        (self.grid, self.first_vertex) = (node.grid(), grid.first_vertex.get());
+        Some(())
+    }
 }
 
 impl Iterator for Walk<'_> {
@@ -299,12 +327,7 @@ impl Iterator for Walk<'_> {
         let at = self.at as usize;
         let nodes @ [node, _] = *tables.graph.nodes.get(at..at.checked_add(2)?)?.first_chunk()?;
         if node.grid() != self.grid {
-            let grid = tables.graph.grids.get(node.grid() as usize)?;
-            let entry = self.rows.iter().find_map(|row| row.entry(node.grid(), grid))?;
-            self.field = tables.field(grid, entry)?;
-            // Nodes that are near each other have near indices.
-            prefetch(tables.graph.exits, (node.first_exit() as usize).wrapping_sub(16), 5);
-            (self.grid, self.first_vertex) = (node.grid(), grid.first_vertex.get());
+            self.enter(node)?;
         }
         let step = tables.step(self.at, nodes, self.field, self.first_vertex)?;
         self.at = step.exit.target();

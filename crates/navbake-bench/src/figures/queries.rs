@@ -1,5 +1,7 @@
 //! How long queries take.
 
+use std::hint::black_box;
+
 use navbake_bench::{Detour, Result, Sampler};
 use navbake_runtime::{Location, Navmesh, Path, Polygon, Reach, Scratch};
 
@@ -58,8 +60,11 @@ fn beside_a_far_path(args: &Args, mesh: &Navmesh, pairs: &[Pair], peer: f64) -> 
     let mut sampler = Sampler::new(*mesh, args.seed)?;
     let agents: Vec<[Location; 2]> = (0..POINTS).map(|_| sampler.pair()).collect::<Result<_>>()?;
     let (mut path, mut scratch) = (Path::new(), Scratch::new());
-    let [relaxed, steer] = medians(args.rounds, || {
+    let [batched, relaxed, steer] = medians(args.rounds, || {
         Ok([
+            nanoseconds(&[pairs], |pairs| {
+                mesh.find_paths(pairs, &mut scratch, |it| drop(black_box(it)))
+            }) / pairs.len() as f64,
             nanoseconds(pairs, |&[from, to]| {
                 mesh.find_path(from, to, &mut path).and(mesh.relax(&mut path, u32::MAX))
             }),
@@ -68,6 +73,7 @@ fn beside_a_far_path(args: &Args, mesh: &Navmesh, pairs: &[Pair], peer: f64) -> 
             }),
         ])
     })?;
+    speed("Far paths, in a batch, mean µs", batched / 1e3, peer / 1e3);
     speed("Far paths, fully relaxed, mean µs", relaxed / 1e3, peer / 1e3);
     speed("One steering call against a far path, µs", steer / 1e3, peer / 1e3);
     Ok(())

@@ -71,6 +71,8 @@ pub fn navmesh(
     _ = black_box((mesh.random_point(from, size, random), mesh.nearest_wall(from, size, scratch)));
     _ = black_box((mesh.raycast(from, to.position), mesh.move_along(from, to.position, scratch)));
 
+    let ends = [[position, to.position], [to.position, position]];
+    mesh.find_paths(&ends, scratch, |path| _ = black_box(path));
     for source in 0..4 {
         _ = black_box(match source {
             0 => mesh.find_path(position, to.position, path),

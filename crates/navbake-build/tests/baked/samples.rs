@@ -2,9 +2,10 @@
 
 use fastrand::Rng;
 use navbake_build::{GateSpec, MapFile, Options, Recipe, Silent, Volume, bake};
+use navbake_runtime::{Path, Scratch};
 
 use crate::level::{CONVENTIONS, Level, area, link, metres, open};
-use crate::properties;
+use crate::{every_query, properties};
 
 /// Rolling ground over four tiles, with blocks, ramps up to decks, and boxes and links of each kind.
 pub fn storeys(seed: u64, side: f64) -> Level {
@@ -92,6 +93,37 @@ fn every_query_holds_on_storeys_in_any_convention() {
         let map = storeys(seed, 60.0).bake_in(convention);
         properties::check(&format!("{convention:?}"), map.mesh(), seed, 160);
     }
+}
+
+#[test]
+fn a_batch_gives_what_single_calls_do() {
+    let mut outcomes = std::collections::HashSet::new();
+    for seed in seeds(3) {
+        let map = storeys(seed, 60.0).bake_in(CONVENTIONS[seed as usize % CONVENTIONS.len()]);
+        let (mesh, mut rng, mut scratch) = (map.mesh(), Rng::with_seed(seed), Scratch::new());
+        let filter = every_query::strict_filter(&mesh);
+        for mesh in [mesh, mesh.with_exact_range(0.0).unwrap(), mesh.with_filter(&filter).unwrap()]
+        {
+            for count in 0..14 {
+                let mut end = || match rng.u8(..16) {
+                    0 => [f32::NAN; 3],
+                    1 => [1e9; 3],
+                    _ => every_query::pair(&mesh, rng.u32(..)).unwrap()[0].position,
+                };
+                let ends = Vec::from_iter((0..count).map(|_| [end(), end()]));
+                let (mut together, mut path) = (Vec::new(), Path::new());
+                mesh.find_paths(&ends, &mut scratch, |it| {
+                    together.push(it.map(|it| it.corners().to_vec()))
+                });
+                let alone = ends.iter().map(|&[from, to]| {
+                    mesh.find_path(from, to, &mut path).map(|()| path.corners().to_vec())
+                });
+                assert_eq!(together, Vec::from_iter(alone), "seed {seed}: {ends:?}");
+                outcomes.extend(together.into_iter().map(|it| format!("{:?}", it.map(drop))));
+            }
+        }
+    }
+    assert_eq!(outcomes.len(), 4, "found, unreachable, off the mesh and invalid: {outcomes:?}");
 }
 
 #[test]

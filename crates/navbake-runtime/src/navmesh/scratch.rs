@@ -5,6 +5,7 @@ use std::hash::{BuildHasherDefault, Hasher};
 
 use super::around::Waves;
 use super::moving::{Berth, Flood};
+use super::paths::Batch;
 use super::routing::Router;
 
 /// Working memory for the queries that spread over polygons. Keep one for each thread.
@@ -18,6 +19,7 @@ pub struct Scratch {
     pub(super) wide_flood: Flood,
     pub(super) waves: Waves,
     pub(super) berths: Vec<Berth>,
+    pub(super) batch: Option<Box<Batch>>,
 }
 
 impl Scratch {

@@ -36,7 +36,11 @@ fn nearest_open(terrain: Terrain<impl Passable>, spot: Spot) -> Spot {
             }
         }
     }
-    if is_cranny(terrain, nearest.polygon) { spot } else { nearest }
+    if nearest.polygon == spot.polygon || is_cranny(terrain, nearest.polygon) {
+        spot
+    } else {
+        nearest
+    }
 }
 
 /// Whether a polygon is part of a sealed scrap of ground, in which nobody should be left.

@@ -60,7 +60,8 @@ pub fn snap_start(terrain: Terrain<impl Passable>, point: Point) -> Result<Spot>
     Ok(stand_clear(terrain, terrain.piece_at(baked.polygon, baked.point)))
 }
 
-/// A goal on barred ground stays there, and so is unreachable rather than quietly moved.
+/// A goal that does more than lean on barred ground stays there, and so is unreachable rather than
+/// quietly moved.
 #[inline]
 pub fn snap_goal(terrain: Terrain<impl Passable>, point: Point) -> Result<Spot> {
     Ok(beside_obstacles(terrain, snap_start(terrain, point)?))

@@ -3,6 +3,7 @@
 use super::ring::Ring;
 use crate::format::{Exit, Mesh, Polygon, STEEP_UNIT, U16, VERTEX_MASK, Vertex, tag};
 use crate::navmesh::point::Point;
+use crate::prefetch::prefetch;
 use crate::tables::Graph;
 use crate::{Blob, OpenError};
 
@@ -107,6 +108,12 @@ impl<'a> Surface<'a> {
     pub fn exits_and_vertices(&self, polygon: u32) -> (&'a [Exit], &'a [Vertex]) {
         let first = self.graph.grid(polygon).map_or(0, |grid| grid.first_vertex.get());
         (self.graph.exits(polygon), self.vertices.get(first as usize..).unwrap_or_default())
+    }
+
+    /// Starts to fetch the corners of a grid's polygons, which are its first vertices.
+    #[inline]
+    pub fn prefetch_grid(&self, first_vertex: u32) {
+        prefetch(self.vertices, first_vertex as usize, 8);
     }
 
     /// One end of a portal, given where its grid's vertices start.

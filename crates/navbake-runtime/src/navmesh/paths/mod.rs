@@ -1,5 +1,6 @@
 //! Whole paths: from a route to corners, and what can then be done with those.
 
+mod batch;
 mod berth;
 mod ground;
 mod partial;
@@ -7,6 +8,7 @@ mod path;
 mod polyline;
 mod relax;
 
+pub(super) use self::batch::Batch;
 pub use self::partial::Completion;
 pub use self::path::{Corner, Path, Segment};
 use super::locating::snap_ends;

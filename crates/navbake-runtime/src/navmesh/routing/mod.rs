@@ -20,7 +20,7 @@ pub(super) use self::cost::StraightWalk;
 pub(super) use self::detours::Caches;
 pub(super) use self::funnel::{Bend, Slack};
 pub use self::hops::{Corridor, Hop};
-pub(super) use self::route::Router;
+pub(super) use self::route::{Lane, Router};
 pub(super) use self::search::{Metric, Search};
 pub use self::steer::{Steering, Target};
 use super::locating::admit;

@@ -6,8 +6,10 @@
 //! Each kind of way, once an agent has walked some of it, still offers the rest. So the least cost
 //! on offer falls all the time, and an agent cannot dither between them.
 
+mod abreast;
 mod way_out;
 
+pub use self::abreast::Lane;
 use self::way_out::keep_off_border;
 use super::corridor::{corridor, follow_tables};
 use super::cost::Cost;
@@ -128,11 +130,23 @@ impl Router {
     #[inline]
     fn open_path(&mut self, terrain: Terrain<impl Passable>, ends: [Spot; 2]) -> Result<&[Bend]> {
         terrain.tables.prefetch_rows(ends[1].polygon);
-        let mut cost = self.straight(terrain, ends);
+        let cost = self.straight(terrain, ends);
         if is_least(terrain, ends, cost) {
             return Ok(&self.best);
         }
         let hops = self.pull_tables(terrain, ends)?;
+        self.choose(terrain, ends, cost, hops)
+    }
+
+    /// The best route, given what the straight line costs and what [`Self::pull_tables`] gave.
+    #[inline]
+    fn choose(
+        &mut self,
+        terrain: Terrain<impl Passable>,
+        ends: [Spot; 2],
+        mut cost: Cost,
+        hops: Option<usize>,
+    ) -> Result<&[Bend]> {
         let mut effort = Effort::for_path(terrain, ends, hops);
         if let (None, Some(filtered)) = (hops, terrain.filtered()) {
             // A near goal is most often found with no detour to plan.
