@@ -38,6 +38,7 @@ impl Trial<'_> {
         let (mut agent, mut scratch) = (from, Scratch::new());
         // Where the agent has stood since the goal stopped, and the polygons that it has left.
         let (mut trail, mut left) = (Vec::new(), Vec::new());
+        let mut leaned = false;
         for tick in 0..3000 {
             if tick < wander {
                 let by = Vec3::new(rng.f32() - 0.5, 0.0, rng.f32() - 0.5);
@@ -72,8 +73,11 @@ impl Trial<'_> {
                 if !self.expect(onward, "an agent never turns back along its corridor", case) {
                     return;
                 }
-                left.push(agent.polygon);
+                left.extend((!leaned).then_some(agent.polygon));
             }
+            // One that leans on barred ground is given the polygon beside it, and is not there yet.
+            leaned = self.is_barred(self.unfiltered.locate(agent.position).unwrap())
+                && !self.is_barred(steering.polygon);
             let here = self.metres(agent.position);
             if !self.expect(
                 !trail.contains(&here),

@@ -140,7 +140,8 @@ impl Navmesh<'_> {
 
 fn raycast(terrain: Terrain<impl Passable>, from: Spot, to: Point) -> Ray {
     let trace = trace(terrain, from, to, |_, _| ());
-    let mut end = terrain.on_ground(trace.polygon, from.point.lerp(to, trace.fraction));
+    let end = trace.end([from.point, to], terrain.frame.tolerance());
+    let mut end = terrain.on_ground(trace.polygon, end);
     let outcome = match trace.wall {
         Some(_) => RayOutcome::Wall,
         None if (end.point.y - to.y).abs() <= terrain.surface.step() => RayOutcome::Clear,

@@ -16,6 +16,8 @@ pub struct Trace {
     pub wall: Option<[Point; 2]>,
     /// The vertex between those two walls.
     vertex: Option<Point>,
+    /// How far to the left of the line the farthest vertex that it grazed is, in tolerances.
+    grazed: f32,
 }
 
 /// A line, with distances along and across it scaled by its length.
@@ -45,6 +47,16 @@ enum Next {
 }
 
 impl Trace {
+    /// Where the line stopped. Rounding moves that point, so if a vertex was only just grazed, it is
+    /// put a hair to that side. The line back then grazes the vertex too.
+    pub fn end(&self, [from, to]: [Point; 2], tolerance: f32) -> Point {
+        let end = from.lerp(to, self.fraction);
+        match self.wall.is_some() && self.grazed.abs() > 0.5 {
+            true => end + (to - from).left() * (tolerance / 2.0).copysign(self.grazed),
+            false => end,
+        }
+    }
+
     /// The wall's normal. At a vertex, that of the wall which the line meets more squarely.
     pub fn normal(&self, direction: Point) -> Point {
         let Some([start, end]) = self.wall else { return Point::default() };
@@ -130,6 +142,7 @@ pub fn trace(
     let (mut polygon, mut fraction) = (from.polygon, 0.0);
     // A line crosses a polygon once. Coming back to a landmark, as in Brent's test, is damage.
     let (mut landmark, mut crossed) = (polygon, 0u64);
+    let mut grazed = 0.0_f32;
     let (wall, vertex) = loop {
         let way = way_out(terrain, polygon, &line);
         let along = way.as_ref().map_or(0.0, |&(along, _)| along);
@@ -142,6 +155,10 @@ pub fn trace(
             None => Next::Stops([from.point; 2]),
         };
         let vertex = if let Some((_, Way::Vertex(vertex))) = way { Some(vertex) } else { None };
+        if let (Some(vertex), Next::Enters(_)) = (vertex, &next) {
+            let aside = (line.measure(vertex).0 / line.tolerance) as f32;
+            grazed = if aside.abs() > grazed.abs() { aside } else { grazed };
+        }
         let mut until = (along / line.end).max(fraction);
         if let Next::Ends(last) = next {
             if last != polygon {
@@ -163,7 +180,7 @@ pub fn trace(
             landmark = polygon;
         }
     };
-    Trace { polygon, fraction, wall, vertex }
+    Trace { polygon, fraction, wall, vertex, grazed }
 }
 
 /// How far along the line it leaves a polygon, and by what. `None` if it misses the polygon.
@@ -217,7 +234,9 @@ fn turn(
         }
     }
     // A side may be so short that its two ends are one vertex, to rounding.
-    find_at(terrain, Spot { polygon, point: vertex }, goes_on)
+    let here = line.from.lerp(line.to, along / line.end);
+    let is_met = |polygon| terrain.ring(polygon).clamp(here).distance(here) <= line.slack;
+    find_at(terrain, Spot { polygon, point: vertex }, |it| goes_on(it) && is_met(it))
         .map_or(Next::Stops(walls), Next::Enters)
 }
 
