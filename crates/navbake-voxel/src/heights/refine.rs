@@ -1,6 +1,6 @@
 //! Fits triangles to smooth ground by greedy insertion, after Garland and Heckbert.
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use spade::handles::{FixedFaceHandle, InnerTag};
 use spade::{DelaunayTriangulation, HasPosition, Point2, Triangulation};
 
@@ -28,6 +28,34 @@ impl HasPosition for Vertex {
 struct Face {
     samples: Vec<u32>,
     worst: Option<(f32, u32)>,
+}
+
+/// A triangle, ready to give many heights.
+struct Ramp {
+    origin: DVec3,
+    /// How the weight of each other corner grows from the origin, and how much higher each is.
+    weights: [DVec2; 2],
+    rises: DVec2,
+}
+
+impl Ramp {
+    fn new([origin, b, c]: [DVec3; 3]) -> Self {
+        let [b, c] = [b - origin, c - origin];
+        let area = b.xz().perp_dot(c.xz());
+        Self {
+            origin,
+            weights: [-c.xz().perp() / area, b.xz().perp() / area],
+            rises: DVec2::new(b.y, c.y),
+        }
+    }
+
+    /// The height at a place, if that is on it.
+    #[inline]
+    fn height(&self, place: DVec2) -> Option<f64> {
+        let weights = DVec2::from(self.weights.map(|it| it.dot(place - self.origin.xz())));
+        let is_on = (weights.min_element() >= -1e-9) & (weights.element_sum() <= 1.0 + 1e-9);
+        is_on.then(|| self.origin.y + weights.dot(self.rises))
+    }
 }
 
 struct Refiner<'a> {
@@ -100,18 +128,17 @@ impl Refiner<'_> {
 
     /// Gives each sample to the face that it lies in.
     fn deal(&mut self, faces: &[FixedFaceHandle<InnerTag>], samples: Vec<u32>) {
-        let mut faces: Vec<_> =
-            (faces.iter().map(|&face| (face, self.corners(face), Face::default())))
-                .filter(|&(_, corners, _)| has_area(corners))
-                .collect();
+        let room = 2 * samples.len() / faces.len().max(1);
+        let empty = || Face { samples: Vec::with_capacity(room), worst: None };
+        let mut faces: Vec<_> = (faces.iter().map(|&face| (face, self.corners(face))))
+            .filter(|&(_, corners)| has_area(corners))
+            .map(|(face, corners)| (face, Ramp::new(corners), empty()))
+            .collect();
         let mut last = 0;
         for index in samples {
             let sample = &self.samples[index as usize];
             // Samples come row by row, so most lie in the same face as the one before.
-            let height = |face: usize| {
-                let (y, weight) = plane::interpolate(faces.get(face)?.1, sample.point.xz());
-                (weight >= -1e-9).then_some((face, y))
-            };
+            let height = |face: usize| Some((face, faces.get(face)?.1.height(sample.point.xz())?));
             let found =
                 height(last).or_else(|| (last + 1..faces.len()).chain(0..last).find_map(height));
             let Some((face, y)) = found else { continue };

@@ -28,12 +28,15 @@ impl Regions {
             eroded,
             of_node: vec![NONE; surface.nodes.len()],
             occupants: vec![NONE; surface.columns.count()],
+            taken: Vec::with_capacity(surface.nodes.len()),
         };
         let mut areas = Vec::new();
         // A column's nodes run from the lowest up, so the ground mostly starts first.
         for seed in 0..surface.nodes.len() as u32 {
             if flood.is_free[seed as usize] {
-                flood.grow(seed, areas.len() as u32);
+                if !flood.grow_freely(seed, areas.len() as u32) {
+                    flood.grow(seed, areas.len() as u32);
+                }
                 areas.push(flood.area(seed));
             }
         }
@@ -64,6 +67,8 @@ struct Flood<'a> {
     of_node: Vec<u32>,
     /// The node that the growing region has in each column.
     occupants: Vec<u32>,
+    /// Its nodes.
+    taken: Vec<u32>,
 }
 
 impl Flood<'_> {
@@ -78,30 +83,80 @@ impl Flood<'_> {
         self.eroded.surface.columns.index(column).expect("the tile has a border")
     }
 
+    /// Takes all the ground that joins a seed, unless some of it lies over the rest. Most does not,
+    /// and this is far quicker than [`Self::grow`].
+    fn grow_freely(&mut self, seed: u32, region: u32) -> bool {
+        let (surface, area) = (&self.eroded.surface, self.area(seed));
+        // Where a node has all its links, its neighbours answer for it.
+        let (mut pending, mut rim, mut is_stacked) = (vec![seed], Vec::new(), false);
+        (self.is_free[seed as usize], self.of_node[seed as usize]) = (false, region);
+        while let Some(node) = pending.pop() {
+            let here = surface.node(node);
+            let slot = self.slot(here.column());
+            is_stacked |= std::mem::replace(&mut self.occupants[slot], node) != NONE;
+            self.taken.push(node);
+            if is_stacked {
+                break;
+            }
+            for next in [here.links[1], here.links[3], here.links[2], here.links[0]] {
+                if self.takes(here, next, area) {
+                    (self.is_free[next as usize], self.of_node[next as usize]) = (false, region);
+                    pending.push(next);
+                } else if self.of_node.get(next as usize) != Some(&region) {
+                    rim.push((node, slot));
+                }
+            }
+        }
+        let is_flat = !is_stacked && rim.iter().all(|&(node, slot)| self.fits(node, slot));
+        if !is_flat {
+            for &node in self.taken.iter().chain(&pending) {
+                (self.is_free[node as usize], self.of_node[node as usize]) = (true, NONE);
+            }
+        }
+        self.vacate();
+        is_flat
+    }
+
+    /// Whether a region may spread to a node from the one before it.
+    #[inline]
+    fn takes(&self, before: &Node, node: u32, area: Area) -> bool {
+        self.is_free.get(node as usize) == Some(&true)
+            && (self.eroded.surface.node(node).facet == before.facet || self.area(node) == area)
+    }
+
+    /// Makes ready for the next region.
+    fn vacate(&mut self) {
+        if self.taken.len() > self.occupants.len() / 16 {
+            self.taken.clear();
+            self.occupants.fill(NONE);
+        }
+        while let Some(node) = self.taken.pop() {
+            let slot = self.slot(self.eroded.surface.node(node).column());
+            self.occupants[slot] = NONE;
+        }
+    }
+
     /// Takes lower ground first. A floor then gets all that lies under a ramp, and the ramp is cut
     /// straight across where it starts to pass over that floor.
     fn grow(&mut self, seed: u32, region: u32) {
         let (surface, area) = (&self.eroded.surface, self.area(seed));
         let (base, per_band) = (surface.node(seed).y, self.storey.recip());
         let band = |node: u32| ((surface.node(node).y - base) * per_band + 1e6 + 0.371) as i64;
-        let mut slots = Vec::new();
         let mut bands = BTreeMap::from([(band(seed), vec![seed])]);
         self.is_free[seed as usize] = false;
         while let Some((current, mut pending)) = bands.pop_first() {
             while let Some(node) = pending.pop() {
                 let here = surface.node(node);
                 let slot = self.slot(here.column());
-                if !self.fits(node, slot) {
+                if self.occupants[slot] != NONE || !self.fits(node, slot) {
                     self.is_free[node as usize] = true;
                     continue;
                 }
                 (self.of_node[node as usize], self.occupants[slot]) = (region, node);
-                slots.push(slot);
+                self.taken.push(node);
                 // Along the row comes last, so that it is taken first and memory is read in order.
                 for next in [here.links[1], here.links[3], here.links[2], here.links[0]] {
-                    if self.is_free.get(next as usize) == Some(&true)
-                        && (surface.node(next).facet == here.facet || self.area(next) == area)
-                    {
+                    if self.takes(here, next, area) {
                         self.is_free[next as usize] = false;
                         match band(next) {
                             same if same == current => pending.push(next),
@@ -111,10 +166,10 @@ impl Flood<'_> {
                 }
             }
         }
-        slots.into_iter().for_each(|slot| self.occupants[slot] = NONE);
+        self.vacate();
     }
 
-    /// Whether all that the region has in and around a node's column is the node's own floor.
+    /// Whether all that the region has around a node's column is the node's own floor.
     #[inline]
     fn fits(&self, node: u32, slot: usize) -> bool {
         let (eroded, here) = (self.eroded, self.eroded.surface.node(node));
@@ -132,6 +187,6 @@ impl Flood<'_> {
             (next == NONE || next == here.links[way])
                 && (diagonal == NONE || is_near() || has_same_ways())
         };
-        occupant(IVec2::ZERO) == NONE && (0..4).all(fits_way)
+        (0..4).all(fits_way)
     }
 }

@@ -51,8 +51,8 @@ impl Eroded {
     /// It fails only if Recast has no memory.
     pub fn new(geometry: &Geometry<'_>) -> Option<Self> {
         let (surface, rules) = (Surface::new(geometry), &geometry.tile.rules);
-        let heights = surface.nodes.iter().map(|node| node.y);
-        let [low, high] = heights.fold([f64::MAX, f64::MIN], |[a, b], y| [a.min(y), b.max(y)]);
+        let heights = surface.nodes.iter().map(|node| DVec2::new(node.y, -node.y));
+        let [low, high] = (heights.fold(DVec2::MAX, DVec2::min) * DVec2::new(1.0, -1.0)).to_array();
         let tilt = 3.0 * rules.steepest;
         let barriers = match surface.nodes.is_empty() {
             true => Vec::new(),

@@ -33,9 +33,10 @@ impl Surface {
         let mut hits: Vec<Vec<Hit>> = vec![Vec::new(); columns.width];
         for (runs, z) in runs(geometry, columns).into_iter().zip(-columns.border..) {
             for Run { start, end, facet } in runs {
-                let under = hits[start.into()..end.into()].iter_mut();
+                let (under, hit) =
+                    (hits[start.into()..end.into()].iter_mut(), geometry.hits(facet));
                 for (hits, x) in under.zip(i32::from(start) - columns.border..) {
-                    hits.push(geometry.hit(facet, IVec2::new(x, z).as_dvec2()));
+                    hits.push(hit(IVec2::new(x, z).as_dvec2()));
                 }
             }
             for (hits, x) in hits.iter_mut().zip(-columns.border..) {
@@ -155,7 +156,7 @@ impl Surface {
 
 /// For each row, the columns under each facet that is not upright.
 fn runs(geometry: &Geometry<'_>, columns: Columns) -> Vec<Vec<Run>> {
-    let mut rows = vec![Vec::new(); columns.width];
+    let mut rows = Vec::from_iter((0..columns.width).map(|_| Vec::with_capacity(64)));
     let (border, last) = (f64::from(columns.border), (columns.width - 1) as f64);
     let whole = |[start, end]: [f64; 2]| {
         let [start, end] = [(start + border).max(0.0).ceil(), (end + border).min(last).floor()];

@@ -1,6 +1,6 @@
 //! Asks the triangles themselves where the agent can stand, and how far it can walk.
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec2, Vec3Swizzles, Vec4};
 use navbake_core::boxes::BoxIndex;
 use navbake_core::geometry::bounds;
 
@@ -67,10 +67,31 @@ impl Footprint {
     }
 }
 
+/// A footprint's sides, a little wider and in a form that is tested with no branch.
+#[derive(Clone, Copy)]
+struct Sieve([Vec4; 3]);
+
+impl Sieve {
+    fn of(footprint: &Footprint) -> Self {
+        // Far more than rounding to `f32` can take, within a tile.
+        const SLACK: f64 = OVERLAP + 1.0 / 512.0;
+        let [a, b, c] =
+            footprint.sides.map(|side| side.normal.extend(side.left(DVec2::ZERO) + SLACK));
+        Self([0, 1, 2].map(|part| DVec3::new(a[part], b[part], c[part]).as_vec3().extend(0.0)))
+    }
+
+    #[inline]
+    fn passes(&self, place: Vec2) -> bool {
+        let [x, z, offset] = self.0;
+        (x * place.x + z * place.y + offset).cmpge(Vec4::ZERO).all()
+    }
+}
+
 /// A tile's facets, ready for questions.
 pub struct Geometry<'a> {
     pub tile: &'a Tile,
     pub footprints: Vec<Footprint>,
+    sieves: Vec<Sieve>,
     /// The facets that are over some point, and the upright ones, counted along `numbers`.
     lying: BoxIndex,
     upright: BoxIndex,
@@ -90,6 +111,7 @@ impl<'a> Geometry<'a> {
         Self {
             upright: index(&numbers[first_upright..]),
             tile,
+            sieves: footprints.iter().map(Sieve::of).collect(),
             footprints,
             lying,
             numbers,
@@ -118,11 +140,19 @@ impl<'a> Geometry<'a> {
     /// Where the vertical line through a place in a facet's footprint meets it.
     #[inline]
     pub fn hit(&self, facet: u32, place: DVec2) -> Hit {
+        self.hits(facet)(place)
+    }
+
+    /// The same, for many places.
+    #[inline]
+    pub fn hits(&self, facet: u32) -> impl Fn(DVec2) -> Hit {
         let Facet { corners: [first, ..], gradient, .. } = *self.facet(facet);
         let [min, max] = self.footprint(facet).bounds;
-        let y = first.y + gradient.dot(place - first.xz());
-        // Glam's forms are one instruction each, as they take no care over NaN.
-        Hit { y: lift(place, y).max(min).min(max).y, facet }
+        move |place| {
+            let y = first.y + gradient.dot(place - first.xz());
+            // Glam's forms are one instruction each, as they take no care over NaN.
+            Hit { y: lift(place, y).max(min).min(max).y, facet }
+        }
     }
 
     /// Judges each surface over a place. It sorts the hits.
@@ -220,9 +250,16 @@ impl<'a> Probe<'a> {
     pub fn floor(&mut self, from: Foot, place: DVec2, reach: f64) -> Result<Foot, Refusal> {
         let geometry = self.geometry;
         self.hits.clear();
-        for &facet in &self.near {
-            if geometry.footprint(facet).covers(place) {
-                self.hits.push(geometry.hit(facet, place));
+        for near in self.near.chunks(64) {
+            // Gathered as bits, since a branch on each would be mispredicted.
+            let passes = |&facet: &u32| geometry.sieves[facet as usize].passes(place.as_vec2());
+            let mut bits = near.iter().rfold(0, |bits, facet| bits << 1 | u64::from(passes(facet)));
+            while bits != 0 {
+                let facet = near[bits.trailing_zeros() as usize];
+                if geometry.footprint(facet).covers(place) {
+                    self.hits.push(geometry.hit(facet, place));
+                }
+                bits &= bits - 1;
             }
         }
 
