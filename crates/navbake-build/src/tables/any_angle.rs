@@ -4,7 +4,7 @@
 //! portal. A point of the polygon is measured straight from there if the line passes through the
 //! portal, and else by way of the nearer end.
 
-use glam::{Vec2, Vec4};
+use glam::{Mat4, Vec2, Vec4};
 
 use super::Metric;
 
@@ -32,103 +32,70 @@ pub struct AnyAngle {
     pub polygons: Vec<(Vec2, f32)>,
 }
 
-/// A polygon as seen from the portal that it is left by: x runs from the left end to the right,
-/// and y into the polygon. A link is a portal of no width.
-#[derive(Debug, Clone, Copy)]
-struct PortalAxes {
-    origin: Vec2,
-    axis: Vec2,
-    width: f32,
-    price: f32,
-}
-
 /// All of a crossing that is the same in every search.
+///
+/// A polygon is measured in the *axes* of the portal that it is left by: x runs from the left end to
+/// the right, and y into the polygon. A link is a portal of no width.
 #[derive(Debug, Clone, Copy)]
+#[repr(align(64))]
 pub struct Entrance {
-    axes: PortalAxes,
-    /// Where the portal's ends lie on the polygon beyond, and what it costs to get to them.
-    ends: [Vec2; 2],
-    link_cost: f32,
-    /// The polygon's centre, in the axes.
-    centre: Vec2,
-    per_width: f32,
-    per_price: f32,
+    /// The left end, and the direction of x.
+    axes: Vec4,
+    /// Where the left and the right end lie on the polygon beyond.
+    ends: Vec4,
+    /// The portal's width, the polygon's price, and its centre in the axes.
+    ground: Vec4,
+    /// What a link costs, and one over the width and the price.
+    rates: Vec4,
 }
 
 /// The cost of every point of a polygon.
 #[derive(Debug, Clone, Copy)]
 pub struct Front {
-    axes: PortalAxes,
-    source: Vec2,
-    /// The cost at the left end, the right end and the source.
-    costs: [f32; 3],
-    key: f32,
+    axes: Vec4,
+    /// The portal's width, the polygon's price, and the source in the axes.
+    ground: Vec4,
+    /// The cost at the left end, the right end and the source, and the one that orders the queue.
+    costs: Vec4,
 }
 
-impl PortalAxes {
-    fn new([left, right]: [Vec2; 2], price: f32) -> Self {
-        Self {
-            origin: left,
-            axis: (right - left).normalize_or(Vec2::X),
-            width: left.distance(right),
-            price,
-        }
-    }
-
-    /// Four points, in the axes.
-    #[inline(always)]
-    fn place(&self, x: Vec4, y: Vec4) -> [Vec4; 2] {
-        let (x, y) = (x - self.origin.x, y - self.origin.y);
-        [x * self.axis.x + y * self.axis.y, (x * self.axis.y - y * self.axis.x).abs()]
-    }
+/// Four fronts, each in its own lane.
+struct Fronts {
+    width: Vec4,
+    price: Vec4,
+    source: [Vec4; 2],
+    costs: [Vec4; 3],
 }
 
-impl Front {
-    /// `costs` has the cost at each end, and that of the last corner on the way to the goal.
-    /// `per_price_beyond` is one over the price of the polygon that those were measured on.
-    #[inline(always)]
-    fn new(entrance: &Entrance, costs: [f32; 3], per_price_beyond: f32) -> Self {
-        let [at_left, at_right, at_corner] = costs;
-        let &Entrance { axes, per_width, per_price, .. } = entrance;
-        // No source fits ends that are too cheap for the portal's width. On dearer ground it must
-        // stand farther back still, or the portal's middle would seem to be a short cut.
-        let refraction = -least(-axes.price * per_price_beyond, -1.0);
-        let at_source = least(
-            least(at_corner, least(at_left, at_right)),
-            (at_left + at_right - axes.width * axes.price * refraction) / 2.0,
-        );
-        let (a, b) = ((at_left - at_source) * per_price, (at_right - at_source) * per_price);
-        let x = ((a - b) * (a + b) * per_width + axes.width) / 2.0;
-        let source = Vec2::new(x, -(-least(-(a - x) * (a + x), 0.0)).sqrt());
-        Self { axes, source, costs: [at_left, at_right, at_source], key: 0.0 }
-    }
+/// From four records to their four fields, or back.
+#[inline(always)]
+fn transposed([a, b, c, d]: [Vec4; 4]) -> [Vec4; 4] {
+    let Mat4 { x_axis, y_axis, z_axis, w_axis } = Mat4::from_cols(a, b, c, d).transpose();
+    [x_axis, y_axis, z_axis, w_axis]
+}
 
-    /// The costs of four points of the axes, and the cost where each one's straight line starts.
+#[inline(always)]
+fn fields<T>([a, b, c, d]: [&T; 4], of: impl Fn(&T) -> Vec4) -> [Vec4; 4] {
+    transposed([of(a), of(b), of(c), of(d)])
+}
+
+impl Fronts {
+    /// The cost of a point of the axes, and the cost where its straight line starts.
     #[inline(always)]
-    fn measure(&self, [x, y]: [Vec4; 2]) -> (Vec4, Vec4) {
-        let PortalAxes { width, price, .. } = self.axes;
-        let rise = y - self.source.y;
+    fn measure(&self, [x, y]: [Vec4; 2]) -> [Vec4; 2] {
+        let [source_x, source_y] = self.source;
+        let rise = y - source_y;
         // Where the line from the source meets the portal, times `rise`.
-        let meets = rise * self.source.x - (x - self.source.x) * self.source.y;
-        let (by_left, by_right) = (meets.cmple(Vec4::ZERO), meets.cmpge(rise * width));
-        let choose = |[left, right, source]: [f32; 3]| {
-            Vec4::select(
-                by_left,
-                Vec4::splat(left),
-                Vec4::select(by_right, Vec4::splat(right), Vec4::splat(source)),
-            )
+        let meets = rise * source_x - (x - source_x) * source_y;
+        let (by_left, by_right) = (meets.cmple(Vec4::ZERO), meets.cmpge(rise * self.width));
+        let choose = |[left, right, source]: [Vec4; 3]| {
+            Vec4::select(by_left, left, Vec4::select(by_right, right, source))
         };
-        let (x, y) =
-            (x - choose([0.0, width, self.source.x]), y - choose([0.0, 0.0, self.source.y]));
+        let x = x - choose([Vec4::ZERO, self.width, source_x]);
+        let y = y - choose([Vec4::ZERO, Vec4::ZERO, source_y]);
         let start = choose(self.costs);
-        (start + (x * x + y * y).sqrt() * price, start)
+        [start + (x * x + y * y).sqrt() * self.price, start]
     }
-}
-
-/// The lesser of two numbers, without the care for NaN that makes `f32::min` slower.
-#[inline]
-fn least(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
 }
 
 impl Metric for AnyAngle {
@@ -139,50 +106,75 @@ impl Metric for AnyAngle {
 
     fn prepare(&self, source: u32, edge: &Crossing) -> Entrance {
         let (centre, price) = self.polygons[source as usize];
-        let (axes, ends, link_cost) = match *edge {
-            Crossing::Portal { left, right } => {
-                (PortalAxes::new([left, right], price), [left, right], 0.0)
-            }
-            Crossing::Link { from, to, cost } => (PortalAxes::new([from; 2], price), [to; 2], cost),
+        let ([left, right], [left_beyond, right_beyond], link_cost) = match *edge {
+            Crossing::Portal { left, right } => ([left, right], [left, right], 0.0),
+            Crossing::Link { from, to, cost } => ([from; 2], [to; 2], cost),
         };
-        let [x, y] = axes.place(Vec4::splat(centre.x), Vec4::splat(centre.y));
-        let per_width = if axes.width > 0.0 { 1.0 / axes.width } else { 0.0 };
+        let (axis, width) = ((right - left).normalize_or(Vec2::X), left.distance(right));
+        let [x, y] = [(centre - left).dot(axis), (centre - left).perp_dot(axis).abs()];
+        let per_width = if width > 0.0 { 1.0 / width } else { 0.0 };
         Entrance {
-            axes,
-            ends,
-            link_cost,
-            centre: Vec2::new(x.x, y.x),
-            per_width,
-            per_price: 1.0 / price,
+            axes: (left, axis).into(),
+            ends: (left_beyond, right_beyond).into(),
+            ground: Vec4::new(width, price, x, y),
+            rates: Vec4::new(link_cost, per_width, 1.0 / price, 0.0),
         }
     }
 
     fn start(&self, goal: u32) -> Front {
         let (centre, price) = self.polygons[goal as usize];
-        Front {
-            axes: PortalAxes::new([centre; 2], price),
-            source: Vec2::ZERO,
-            costs: [0.0; 3],
-            key: 0.0,
-        }
+        Front { axes: (centre, Vec2::X).into(), ground: Vec4::Y * price, costs: Vec4::ZERO }
+    }
+
+    /// The first few of a long queue lie far apart, and seldom have a better way through each other.
+    #[inline]
+    fn at_once(queued: usize) -> usize {
+        (1 + queued / 6).min(12)
     }
 
     #[inline(always)]
-    fn extend(front: &Front, entrance: &Entrance) -> Front {
-        let &Entrance { ends: [left, right], link_cost, centre, .. } = entrance;
-        let along = Vec4::new(0.0, 1.0, 0.5, 0.0);
-        let (x, y) = (along * (right.x - left.x) + left.x, along * (right.y - left.y) + left.y);
-        let (costs, starts) = front.measure(front.axes.place(x, y));
-        let costs = costs + link_cost;
-        let label = Front::new(entrance, [costs.x, costs.y, starts.z], 1.0 / front.axes.price);
-        let at_centre = label.measure([Vec4::splat(centre.x), Vec4::splat(centre.y)]).0.x;
-        Front { key: (costs.z + (at_centre - costs.z) * CENTRE_WEIGHT).abs(), ..label }
+    fn extend(fronts: [&Front; 4], entrances: [&Entrance; 4]) -> [Front; 4] {
+        let [origin_x, origin_y, axis_x, axis_y] = fields(fronts, |it| it.axes);
+        let [width, price, source @ ..] = fields(fronts, |it| it.ground);
+        let [costs @ .., _] = fields(fronts, |it| it.costs);
+        let beyond = Fronts { width, price, source, costs };
+        let [left_x, left_y, right_x, right_y] = fields(entrances, |it| it.ends);
+        let [width, price, centre @ ..] = fields(entrances, |it| it.ground);
+        let [link_cost, per_width, per_price, _] = fields(entrances, |it| it.rates);
+
+        let at = |along: f32| {
+            let x = along * (right_x - left_x) + left_x - origin_x;
+            let y = along * (right_y - left_y) + left_y - origin_y;
+            let place = [x * axis_x + y * axis_y, (x * axis_y - y * axis_x).abs()];
+            let [cost, start] = beyond.measure(place);
+            [cost + link_cost, start]
+        };
+        let [[at_left, _], [at_right, _], [at_middle, at_corner]] = [at(0.0), at(1.0), at(0.5)];
+        // No source fits ends that are too cheap for the portal's width. On dearer ground it must
+        // stand farther back still, or the portal's middle would seem to be a short cut.
+        let refraction = (price * beyond.price.recip()).max(Vec4::ONE);
+        let at_source = (at_corner.min(at_left.min(at_right)))
+            .min((at_left + at_right - width * price * refraction) / 2.0);
+        let (a, b) = ((at_left - at_source) * per_price, (at_right - at_source) * per_price);
+        let x = ((a - b) * (a + b) * per_width + width) / 2.0;
+        let y = -((a - x) * (a + x)).max(Vec4::ZERO).sqrt();
+
+        let here = Fronts { width, price, source: [x, y], costs: [at_left, at_right, at_source] };
+        let key = (at_middle + (here.measure(centre)[0] - at_middle) * CENTRE_WEIGHT).abs();
+        let grounds = transposed([width, price, x, y]);
+        let costs = transposed([at_left, at_right, at_source, key]);
+        let front = |lane: usize| Front {
+            axes: entrances[lane].axes,
+            ground: grounds[lane],
+            costs: costs[lane],
+        };
+        [front(0), front(1), front(2), front(3)]
     }
 
     #[inline]
     fn key(label: &Front, node: u32) -> u64 {
         // Costs are not negative, so their bits order them.
-        u64::from(label.key.to_bits()) << 32 | u64::from(node)
+        u64::from(label.costs.w.to_bits()) << 32 | u64::from(node)
     }
 
     #[inline]

@@ -15,8 +15,11 @@ pub trait Metric: Sync {
 
     fn start(&self, goal: u32) -> Self::Label;
 
-    /// The label that an edge's source gets by taking it to a node that has `label`.
-    fn extend(label: &Self::Label, edge: &Self::Prepared) -> Self::Label;
+    /// How many of so many queued nodes may be settled together. Only one at a time is exact.
+    fn at_once(queued: usize) -> usize;
+
+    /// The label that each edge's source gets by taking it to a node with the label beside it.
+    fn extend(labels: [&Self::Label; 4], edges: [&Self::Prepared; 4]) -> [Self::Label; 4];
 
     fn key(label: &Self::Label, node: u32) -> Self::Key;
 
@@ -41,8 +44,12 @@ impl Metric for Exact {
         0.0
     }
 
-    fn extend(label: &f64, cost: &f64) -> f64 {
-        label + cost
+    fn at_once(_: usize) -> usize {
+        1
+    }
+
+    fn extend(labels: [&f64; 4], costs: [&f64; 4]) -> [f64; 4] {
+        std::array::from_fn(|lane| labels[lane] + costs[lane])
     }
 
     fn key(cost: &f64, node: u32) -> u128 {

@@ -88,7 +88,7 @@ impl Tables {
         let builder = Builder {
             metric,
             grids,
-            reversed: Reversed::new(graph, metric),
+            reversed: Reversed::new(graph, metric, grids),
             grid_at: grids.squares.iter().copied().zip(0..).collect(),
             workers: (0..rayon::current_num_threads()).map(|_| Mutex::new(worker())).collect(),
         };
@@ -145,12 +145,8 @@ impl<M: Metric> Builder<'_, M> {
         let Worker { search, bytes, start_of_grid } =
             &mut *worker.lock().expect("no search panics");
         let this = &tables.tiers[tier];
-        let task = Task {
-            root: goal.anchor,
-            kept_for_each_outside: this.kept_for_each_outside,
-            inside: |node| this.covers(goal, self.grids.square_of(node)),
-            parent: goal.parent.map(|parent| tables.tiers[tier + 1].goals[parent as usize].anchor),
-        };
+        let parent = goal.parent.map(|parent| tables.tiers[tier + 1].goals[parent as usize].anchor);
+        let task = Task { tier: this, goal, parent };
         let moves = search.tree(&self.reversed, self.metric, &task);
 
         let row_grids = self.row_grids(this.radius, goal);

@@ -68,7 +68,8 @@ pub struct Tier {
     /// A row covers the grids this close to its goal's centre. `None` is all grids.
     pub radius: Option<u32>,
     pub goals: Vec<Goal>,
-    /// See [`Task`](super::search::Task).
+    /// A search with a parent stops when it has settled one node outside its row for each so many
+    /// kept. What is left inside is then far enough from the goal for the parent's moves to serve.
     pub kept_for_each_outside: usize,
 }
 

@@ -6,7 +6,7 @@ use navbake_runtime::Blob;
 /// As `navbake stats --json` prints them. Change one only with a change that is meant to alter
 /// what is baked.
 const CHECKSUMS: [(&str, &str); 3] =
-    [("crypt", "0188ac8d8755c1f6"), ("galaxy", "75df35a6b2e52e7c"), ("keep", "63dfdefa4e6b1879")];
+    [("crypt", "eb41cfa3b6eaad45"), ("galaxy", "75df35a6b2e52e7c"), ("keep", "bec263d4d0b04dd1")];
 
 #[test]
 fn the_sample_maps_bake_to_known_bytes() {
