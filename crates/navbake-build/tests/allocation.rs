@@ -1,6 +1,6 @@
 //! Opening a blob allocates nothing, and nor does any navmesh query once its buffers are warm.
 
-#[expect(dead_code, reason = "route graphs may allocate")]
+#[expect(dead_code, reason = "route graphs may allocate, and so does asking as a monster")]
 #[path = "baked/every_query.rs"]
 mod every_query;
 

@@ -53,6 +53,7 @@ fn a_damaged_navmesh_is_survived() {
         for mesh in [mesh, mesh, mesh.with_filter(&filter).unwrap()] {
             let pair = every_query::pair(&mesh, rng.u32(..))?;
             every_query::navmesh(&mesh, pair, 3.0, &mut path, &mut scratch);
+            every_query::monster(&mesh, pair, 3.0, &mut path, &mut scratch);
         }
         Some(())
     });
@@ -77,6 +78,7 @@ fn absurd_positions_and_sizes_are_survived() {
         pair[rng.usize(..2)].position[rng.usize(..3)] = odd;
         let wide = mesh.with_reach(Reach { sideways: reach, up: reach, down: reach });
         every_query::navmesh(&wide.unwrap_or(mesh), pair, size, &mut path, &mut scratch);
+        every_query::monster(&mesh, pair, size, &mut path, &mut scratch);
     }
 }
 

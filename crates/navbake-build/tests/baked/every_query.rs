@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use navbake_runtime::{
-    Filter, LinkId, Location, Navmesh, Obstacle, Path, Route, RouteGraph, Scratch,
+    Filter, LinkId, Location, Navmesh, Obstacle, Path, Route, RouteGraph, Scratch, Surroundings,
 };
 
 /// A filter that bars every other gate, area and link kind, and has a few obstacles.
@@ -16,6 +16,7 @@ pub fn strict_filter(mesh: &Navmesh) -> Filter {
     for name in mesh.link_kinds().step_by(2).take(8) {
         _ = filter.forbid_link_kind(mesh, name, true);
     }
+    _ = filter.set_flags(mesh, u16::MAX, 2);
     for [at, _] in (0..6).filter_map(|number| pair(mesh, number)) {
         let obstacle = Obstacle::Cylinder { base: at.position, radius: 1.0, height: 2.0 };
         _ = filter.add_obstacle(mesh, obstacle);
@@ -52,6 +53,7 @@ pub fn navmesh(
         mesh.grid_of(polygon),
     ));
     _ = black_box((mesh.area_of(polygon), mesh.link(LinkId(polygon.index() % 4))));
+    _ = black_box((mesh.detour_polygon(polygon), mesh.link_flags(LinkId(polygon.index() % 4))));
     _ = black_box(mesh.gates_of(polygon).map(Iterator::last));
     _ = black_box(mesh.sides(polygon).map(Iterator::last));
     _ = black_box(mesh.ground_triangles(polygon).map(Iterator::last));
@@ -86,6 +88,26 @@ pub fn navmesh(
         let step = if size > 0.0 { size.max(path.length() / 100.0) } else { size };
         _ = black_box((mesh.follow_ground(path, step), mesh.relax(path, u32::MAX)));
     }
+}
+
+/// What [`navmesh`] leaves out: walking distances, and room for a large body.
+pub fn monster(
+    mesh: &Navmesh,
+    [from, to]: [Location; 2],
+    size: f32,
+    path: &mut Path,
+    scratch: &mut Scratch,
+) {
+    let mut found = Surroundings::new();
+    _ = black_box((mesh.surroundings(from, size, &mut found), mesh.distance_within(&found, to)));
+    _ = black_box(mesh.nearest_target(from, &[to], size, scratch));
+    _ = black_box(mesh.flee(from, &[to], size, scratch));
+    _ = black_box(mesh.random_point_anywhere(from, || 0.618, scratch));
+    _ = black_box((mesh.locate_agent(from.position), mesh.make_room(from, size, scratch)));
+    _ = black_box((
+        mesh.find_path_between(from, to, path),
+        mesh.keep_clear(path, size / 3.0, scratch),
+    ));
 }
 
 /// Asks about two nodes that a number chooses.
