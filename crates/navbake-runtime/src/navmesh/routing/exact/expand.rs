@@ -9,6 +9,8 @@ use crate::navmesh::terrain::{Hand, Passable, Portal, Terrain};
 
 /// A vertex of more polygons is taken for a corner.
 const MOST_AT_A_VERTEX: usize = 16;
+/// No link counts for less, in metres, or a round trip by free ones would tie with staying put.
+const LEAST_LINK_COST: f32 = 0.01;
 
 pub struct Expansion<'a, P> {
     terrain: Terrain<'a, P>,
@@ -196,7 +198,8 @@ impl<'a, P: Passable> Expansion<'a, P> {
             && is_seen(from.point)
             && self.is_in_range(from.point)
         {
-            let least = from.point.distance(to.point) * self.limits.least_price;
+            let least = (from.point.distance(to.point) * self.limits.least_price)
+                .max(LEAST_LINK_COST * self.terrain.frame.metre());
             let cost = self.cost_to(root, from.point) + link.cost.get().max(least);
             if let Some(root) = self.arrive(to.point, cost, Onward::Into(portal.polygon())) {
                 self.views.push(View {
