@@ -24,6 +24,8 @@ const APART: f64 = 2.0;
 /// makes it lost.
 const OUTSIDE: f64 = 0.35;
 const SPARE: f64 = 0.3;
+/// A square corner gives up nearly this share of the radius, so for a large agent it looks farther.
+const SQUARE_CORNER: f64 = 0.5;
 
 /// What is measured.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -249,7 +251,8 @@ impl Surveyor<'_> {
     fn wall(&self, point: DVec3, out: DVec2, tallies: &mut [Tally; 6]) {
         let [.., clearance, lost] = tallies;
         let radius = self.level.agent.radius;
-        let site = self.level.site(point, radius + OUTSIDE + SPARE);
+        let beyond = OUTSIDE.max(SQUARE_CORNER * radius);
+        let site = self.level.site(point, radius + beyond + SPARE);
         let Some(floor) = site.floor(point) else { return };
         let ledge = site.ledge(floor, out, radius + SPARE);
         let nearest =
@@ -260,9 +263,9 @@ impl Surveyor<'_> {
         if nearest.is_some_and(|distance| distance < radius + SPARE) {
             return lost.add(point, None);
         }
-        let (outside, is_clear) = site.walk(floor, point.xz() + out * OUTSIDE);
+        let (outside, is_clear) = site.walk(floor, point.xz() + out * beyond);
         let is_lost =
             is_clear && !self.has_ground(outside) && site.is_open(outside, radius + SPARE);
-        lost.add(outside, is_lost.then_some(OUTSIDE));
+        lost.add(outside, is_lost.then_some(beyond));
     }
 }

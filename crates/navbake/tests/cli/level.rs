@@ -51,6 +51,18 @@ fn a_blob_passes_for_its_own_level_and_fails_for_another() {
 }
 
 #[test]
+fn a_giant_s_square_corners_are_not_lost_ground() {
+    let folder = Folder::new();
+    folder.write("yard.obj", yard(10.0, 4.0));
+    folder.write("other.obj", yard(13.0, 4.0));
+    for radius in [1.5, 2.0, 2.5] {
+        folder.run(&format!("bake yard.obj -o yard.navb --radius {radius}"), 0);
+        folder.run("verify yard.navb --level yard.obj", 0);
+        folder.run("verify yard.navb --level other.obj", 1).shows(&["lost ground: FAILED"]);
+    }
+}
+
+#[test]
 fn the_sample_castle_is_true_to_its_level() {
     let folder = Folder::new();
     folder.write("keep.obj", include_str!("../../../../assets/keep.obj"));
