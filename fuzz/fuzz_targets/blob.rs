@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use navbake_runtime::{Blob, Journey, OwnedNavmesh, Path, Scratch, Whereabouts, World, ZoneId};
 
-/// The zones of the sample world, which is the one to put in the corpus.
+/// Two zones of the sample world, which is the one to put in the corpus.
 static ZONES: LazyLock<[OwnedNavmesh; 2]> = LazyLock::new(|| {
     let bake = |name| OwnedNavmesh::new(navbake_fuzz::sample_zone(name)).expect("it is sound");
     ["town", "cave"].map(bake)

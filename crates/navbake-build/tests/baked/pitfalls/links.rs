@@ -57,6 +57,22 @@ fn a_cheap_link_is_taken_where_the_goal_is_in_sight() {
 }
 
 #[test]
+fn every_free_teleport_of_a_small_map_is_found_among_many_other_links() {
+    let mut rng = Rng::with_seed(1);
+    let mut ends = || [(); 2].map(|()| [1.0 + 18.0 * rng.f64(), 0.0, 1.0 + 18.0 * rng.f64()]);
+    let free = [(); 20].map(|()| ends());
+    let level = (0..80).fold(room(), |level, _| {
+        let [from, to] = ends();
+        level.link("ladder", from, to, Some(50.0))
+    });
+    let teleport = |level: Level, &[from, to]: &[_; 2]| level.link("teleport", from, to, Some(0.0));
+    let map = free.iter().fold(level, teleport).bake();
+    for [from, to] in free {
+        assert_near(map.mesh().cost(&map.path(from, to)).unwrap(), 0.0, 0.01);
+    }
+}
+
+#[test]
 fn hundreds_of_links_from_one_polygon_all_work() {
     let pad = |index: u32| [f64::from(index % 20) * 8.0, 0.0, f64::from(index / 20) * 8.0 + 30.0];
     let level = (0..300).map(pad).fold(room(), |level, [x, y, z]| {

@@ -11,7 +11,7 @@ use crate::navmesh::terrain::{Passable, Terrain};
 const SMALL_MAP: u32 = 1500;
 /// How many cells to each side are looked through for cheap ground.
 const MOST_CELLS: f32 = 8.0;
-/// How many links are looked through for cheap ones, unless the map is small.
+/// How many links are looked through for cheap ones, or on a small map how many of those may be found.
 const MOST_LINKS: usize = 64;
 
 #[derive(Clone, Copy)]
@@ -109,23 +109,26 @@ pub fn doubtful_from(terrain: Terrain<impl Passable>, hops: usize) -> Option<f32
 }
 
 /// Whether a way that costs less than `cost` could take a link that is cheaper than any walk. Such a
-/// link leaves little to aim by, so on a large map with many links it is left to the tables.
+/// link leaves little to aim by, so among many it is left to the tables.
 #[inline]
 fn may_take_cheap_link(terrain: Terrain<impl Passable>, [from, to]: [Spot; 2], cost: f32) -> bool {
     let (links, price) = (terrain.links.all, terrain.labels.least_price());
-    let most = if is_small(terrain) { SMALL_MAP as usize } else { MOST_LINKS };
-    if terrain.labels.least_cost() >= price * 0.999
-        || (links.len() > most && terrain.policy().exact_range < f32::INFINITY)
-    {
+    let most = if terrain.policy().exact_range < f32::INFINITY { MOST_LINKS } else { usize::MAX };
+    if terrain.labels.least_cost() >= price * 0.999 || (links.len() > most && !is_small(terrain)) {
         return false;
     }
     // The least that it costs to get over the first of them, and on from the last.
     let [mut first, mut last] = [f32::INFINITY; 2];
+    let mut cheap = 0;
     for link in links {
         let ([start, end], own) = (ends(link).map(|end| end.point), link.cost.get());
         if own < price * 0.999 * start.distance(end) {
             first = first.min(price * from.point.distance(start) + own);
             last = last.min(price * end.distance(to.point));
+            cheap += 1;
+            if cheap > most {
+                return false;
+            }
         }
     }
     first + last < cost
