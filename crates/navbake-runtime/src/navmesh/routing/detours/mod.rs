@@ -5,8 +5,8 @@
 //! which district to head for. The tables lead there, and polygons are searched only where they too
 //! are barred.
 //!
-//! **No agent can loop.** One whose tables' route is clear follows that. Any other heads for one of
-//! its district's two waypoints, the farther if it can, and enters only districts that are nearer to
+//! **No agent can loop.** One whose tables' route is clear follows that. Any other heads for the
+//! farthest of its district's waypoints that it can, and enters only districts that are nearer to
 //! the goal.
 
 mod districts;
@@ -179,9 +179,13 @@ impl Detours {
         });
         drop(waypoints);
         let is_onward = |polygon| tree.is_onward(districts, start, districts.of(polygon));
-        let (waypoint, cost) = match by_tables(terrain, [from, far.polygon], is_onward, portals) {
-            true => (far, 0.0),
-            false => (
+        // A link was chosen for the district's anchor. From here, a walk to its end may be better.
+        let landing =
+            far.link_portal(terrain).map(|it| Waypoint { polygon: it.polygon(), link: None });
+        let is_clear = |to: &Waypoint| by_tables(terrain, [from, to.polygon], is_onward, portals);
+        let (waypoint, cost) = match landing.into_iter().chain([far]).find(is_clear) {
+            Some(waypoint) => (waypoint, 0.0),
+            None => (
                 near,
                 legs.find(terrain, [from, near.polygon], Metric::Centres, is_onward, portals)?,
             ),

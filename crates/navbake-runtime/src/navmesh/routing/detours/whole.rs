@@ -42,20 +42,25 @@ impl Whole {
     ) -> Result<()> {
         let Self { waypoints, leg, trial, places } = self;
         for stretch in waypoints.split_inclusive(|waypoint| waypoint.link.is_some()) {
+            let link = stretch.last().filter(|last| last.link.is_some());
+            let link =
+                link.map(|it| it.link_portal(terrain).ok_or(QueryError::Damaged)).transpose()?;
+            // The link was chosen for an anchor. The tables know whether it pays from here.
+            if let Some(link) = link
+                && tables_lead(terrain, [at, link.polygon()], trial)
+            {
+                portals.append(trial);
+                at = link.polygon();
+                continue;
+            }
             let polygon = |count: usize| stretch.get(count - 1).map_or(at, |it| it.polygon);
             let (mut here, mut passed) = (at, 0);
             leg.clear();
             while passed < stretch.len() {
                 let halves =
                     std::iter::successors(Some(stretch.len() - passed), |&it| Some(it / 2));
-                let farther = halves.take_while(|&more| more > 0).find(|&more| {
-                    trial.clear();
-                    let take = |portal| {
-                        trial.push(portal);
-                        true
-                    };
-                    follow_tables(terrain, here, polygon(passed + more), take) == Ok(true)
-                });
+                let farther = (halves.take_while(|&more| more > 0))
+                    .find(|&more| tables_lead(terrain, [here, polygon(passed + more)], trial));
                 if let Some(more) = farther {
                     passed += more;
                     leg.clone_from(trial);
@@ -69,15 +74,26 @@ impl Whole {
                     if passed == stretch.len() || has_link { leg.len() } else { leg.len() / 2 };
                 portals.extend(leg.drain(..count).inspect(|portal| here = portal.polygon()));
             }
-            let link = stretch.last().filter(|last| last.link.is_some());
-            let link =
-                link.map(|it| it.link_portal(terrain).ok_or(QueryError::Damaged)).transpose()?;
             portals.extend(link);
             at = link.map_or(here, |link| link.polygon());
         }
         cut_loops(from, portals, places);
         Ok(())
     }
+}
+
+/// Fills `portals` with the tables' route, links and all, and says whether it is clear.
+fn tables_lead(
+    terrain: Terrain<Filtered>,
+    [from, to]: [u32; 2],
+    portals: &mut Vec<Portal>,
+) -> bool {
+    portals.clear();
+    let take = |portal| {
+        portals.push(portal);
+        true
+    };
+    follow_tables(terrain, from, to, take) == Ok(true)
 }
 
 /// Leaves out all that a corridor does between two visits to a polygon.
