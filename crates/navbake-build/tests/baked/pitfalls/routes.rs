@@ -12,6 +12,30 @@ fn a_start_that_is_the_goal_is_one_corner() {
 }
 
 #[test]
+fn steering_crosses_a_thin_dear_strip_at_any_angle_and_does_not_creep_along_it() {
+    for width in [0.002, 0.02, 0.1, 0.5] {
+        let level = Level::new().floor([0.0, 0.0, 20.0, 70.0], 0.0);
+        let map = level.area("stream", 3.0, [10.0, -1.0, -1.0], [10.0 + width, 1.0, 71.0]).bake();
+        let (mesh, mut scratch) = (map.mesh().with_exact_range(0.0).unwrap(), Scratch::new());
+        for z in (4..68).step_by(7) {
+            let [mut agent, goal] =
+                [[8.0, 0.0, 2.0], [13.0, 0.0, z.into()]].map(|it| map.locate(it));
+            let mut short_steps = 0;
+            let arrives = (0..200).any(|_| {
+                let next =
+                    mesh.steer(agent.position, Some(agent.polygon), goal, &mut scratch).unwrap();
+                short_steps +=
+                    u32::from(Vec3::from(next.corner).distance(agent.position.into()) < 0.4);
+                (agent.polygon, agent.position) = (next.polygon, next.corner);
+                next.target == Target::Goal
+            });
+            // One short step crosses the strip, and one may lead to a corner of it.
+            assert!(arrives && short_steps <= 2, "{width} m, {goal:?}: {short_steps} short steps");
+        }
+    }
+}
+
+#[test]
 fn a_line_along_a_wall_and_along_portals_has_no_corner() {
     for map in Level::new().floor([0.0, 0.0, 150.0, 60.0], 0.0).bakes() {
         for z in [0.0, TILE] {

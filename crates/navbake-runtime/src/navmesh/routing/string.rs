@@ -11,6 +11,8 @@ use crate::navmesh::terrain::{Passable, Portal, Terrain};
 /// Sliding ends after so many rounds, or once a round saves less than this share of the cost.
 const ROUNDS: usize = 8;
 const LEAST_GAIN: f32 = 5e-4;
+/// In metres: the least walk along a border that is worth making before a strip is crossed.
+const LEAST_SIDLE: f32 = 0.5;
 
 /// A corridor, and the places where its string must stop.
 #[derive(Debug, Clone, Default)]
@@ -114,7 +116,7 @@ impl Course {
         }
         let mut cost = self.pull_with_stops(terrain, ends, bends)?;
         for _ in 0..ROUNDS {
-            self.slide();
+            self.slide(terrain);
             let gain = cost - self.pull_with_stops(terrain, ends, bends)?;
             cost -= gain;
             if gain < 0.0 {
@@ -130,7 +132,7 @@ impl Course {
     }
 
     /// There and back, so that a move at either end is felt at the other.
-    fn slide(&mut self) {
+    fn slide(&mut self, terrain: Terrain<impl Passable>) {
         self.crossings.iter_mut().for_each(|crossing| crossing.was = crossing.at);
         let count = self.crossings.len();
         for place in (0..count).chain((0..count.saturating_sub(1)).rev()) {
@@ -141,7 +143,13 @@ impl Course {
                 && let Some(before) = crossing.neighbours[0].or(previous)
                 && let Some(after) = crossing.neighbours[1].or(next)
             {
-                crossing.at = refraction(portal, [before, after], crossing.prices);
+                let best = refraction(portal, [before, after], crossing.prices);
+                // The two crossings of a thin strip hold each other back. Each call would send an
+                // agent on its border a little farther along it, and never across.
+                let creeps = crossing.neighbours[1].is_none()
+                    && best.distance(before) < LEAST_SIDLE * terrain.frame.metre()
+                    && portal.touches(before, terrain.frame.tolerance());
+                crossing.at = if creeps { portal.nearest(before) } else { best };
             }
         }
     }
