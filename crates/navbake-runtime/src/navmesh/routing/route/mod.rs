@@ -90,6 +90,14 @@ impl Router {
             self.course.pull(terrain, ends, &mut self.rival)?;
             self.offer(terrain, &mut cost, effort.slack);
         }
+        // An agent on a portal must not step beyond it only to learn of a better route from there.
+        let start = self.best.first().map_or(ends[0], |bend| bend.spot);
+        if cost.is_found()
+            && start.polygon != ends[0].polygon
+            && self.pull_tables(terrain, [start, ends[1]])?.is_some()
+        {
+            self.offer(terrain, &mut cost, 1.0);
+        }
         Ok(cost.is_found().then_some((&self.best, true)))
     }
 
