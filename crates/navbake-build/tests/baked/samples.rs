@@ -85,8 +85,9 @@ fn every_query_holds_on_storeys_in_any_convention() {
     // These seeds have rare cases, such as a walk along a portal or a corner on a full step.
     let rare = [
         111, 117, 139, 145, 154, 200, 211, 234, 242, 311, 359, 408, 410, 461, 526, 557, 653, 937,
-        951, 1083, 1552, 1653, 1685, 1719, 1987, 2031, 2045, 2078, 2187, 2382, 2398, 2413, 2528,
-        2581, 2594, 2834, 3081, 3163, 3309, 3317, 3554, 3667, 3746, 3953, 4316, 4383, 4609, 4794,
+        951, 1083, 1552, 1653, 1685, 1719, 1932, 1987, 2031, 2045, 2078, 2187, 2382, 2398, 2413,
+        2528, 2581, 2594, 2834, 3081, 3163, 3309, 3317, 3554, 3667, 3746, 3953, 4316, 4383, 4609,
+        4794,
     ];
     for seed in seeds(10).chain(rare) {
         let convention = CONVENTIONS[seed as usize % CONVENTIONS.len()];

@@ -87,14 +87,18 @@ impl<'a> Ring<'a> {
     #[inline]
     pub fn is_just_inside(self, point: Point, border: Point) -> bool {
         const HAIR: f32 = 1024.0 * f32::EPSILON;
-        let is_inside = |[a, b]: [Point; 2]| {
+        // How far inside a side the point is, if it lies square to it.
+        let depth = |[a, b]: [Point; 2]| {
             let (side, offset) = (b - a, point - a);
-            point.onto_segment(a, b).same_place(border)
-                && side.cross(offset) > 0.0
-                && (0.0..side.dot(side)).contains(&side.dot(offset))
+            if (0.0..side.dot(side)).contains(&side.dot(offset)) { side.cross(offset) } else { 0.0 }
         };
+        let is_inside = |side @ [a, b]: [Point; 2]| {
+            point.onto_segment(a, b).same_place(border) && depth(side) > 0.0
+        };
+        // Beside a sharp tip, rounding may make the farther of its two sides the nearest.
         border.distance_squared(point) < HAIR * HAIR * point.dot(point)
             && self.sides().any(is_inside)
+            && self.sides().all(|side| depth(side) >= 0.0)
     }
 
     /// The nearest point of the outline.
