@@ -103,7 +103,7 @@ def test_a_batch_on_a_large_map_gives_the_same():
     cells = [(x, 3 * row + z) for row in range(126) for x in range(200) for z in (0, 2)]
     cells = [(x, z + z // 3) for x, z in cells] + [(0, 4 * row + 1) for row in range(126)]
     square = np.array([[0, 0, 0], [0, 0, 1], [1, 0, 1], [1, 0, 0]])
-    mesh = navbake.bake(navbake.Polygons([square + (x, 0, z) for x, z in cells]))
+    mesh = navbake.bake(navbake.Polygons([np.add(square, (x, 0, z)) for x, z in cells]))
     assert mesh.polygon_count >= 50_000
     starts = [(x + 0.5, 0, 0.5) for x in range(0, 200, 7)]
     goals = [(150.5, 0, [2.5, 4.5, -50][index % 3]) for index in range(len(starts))]
