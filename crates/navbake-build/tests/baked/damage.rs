@@ -1,7 +1,7 @@
 //! Damaged blobs whose checksum is skipped, and absurd arguments. Queries must return, and not panic.
 
 use fastrand::Rng;
-use navbake_runtime::{Blob, Location, Path, QueryError, Reach, Scratch};
+use navbake_runtime::{Blob, Location, Navmesh, Path, QueryError, Reach, Scratch};
 
 use crate::every_query;
 use crate::level::open;
@@ -43,20 +43,30 @@ fn try_damaged(whole: &[u8], copies: u64, mut ask: impl FnMut(Blob, &mut Rng) ->
     assert!(opened.count() as u64 > copies / 2, "too few copies open for the queries to be tried");
 }
 
-#[test]
-fn a_damaged_navmesh_is_survived() {
+type Questions = fn(&Navmesh, [Location; 2], f32, &mut Path, &mut Scratch);
+
+fn ask_damaged_navmeshes(copies: u64, ask: Questions) {
     let (whole, mut path, mut scratch) =
         (storeys(1, 50.0).bake().bytes, Path::new(), Scratch::new());
-    try_damaged(&whole, 2000, |blob, rng| {
+    try_damaged(&whole, copies, |blob, rng| {
         let mesh = blob.navmesh().ok()?;
         let filter = every_query::strict_filter(&mesh);
         for mesh in [mesh, mesh, mesh.with_filter(&filter).unwrap()] {
-            let pair = every_query::pair(&mesh, rng.u32(..))?;
-            every_query::navmesh(&mesh, pair, 3.0, &mut path, &mut scratch);
-            every_query::monster(&mesh, pair, 3.0, &mut path, &mut scratch);
+            ask(&mesh, every_query::pair(&mesh, rng.u32(..))?, 3.0, &mut path, &mut scratch);
         }
         Some(())
     });
+}
+
+#[test]
+fn a_damaged_navmesh_is_survived() {
+    ask_damaged_navmeshes(2000, every_query::navmesh);
+}
+
+/// On fewer copies, since a wild vertex makes `keep_clear` try all of its million splits.
+#[test]
+fn a_damaged_navmesh_is_survived_by_a_monster() {
+    ask_damaged_navmeshes(200, every_query::monster);
 }
 
 #[test]

@@ -21,6 +21,8 @@ use crate::navmesh::terrain::{Hand, Passable, Terrain};
 
 /// Bounds a wave through a damaged blob. Real ones make a few dozen views for each polygon.
 const MAX_VIEWS_A_POLYGON: usize = 512;
+/// So many comparisons count as a view, since damage may pile all the views on a few polygons.
+const COMPARISONS_A_VIEW: usize = 32;
 
 #[derive(Debug, Clone, Default)]
 pub struct Wave {
@@ -37,6 +39,7 @@ pub struct Wave {
     last_views: IndexMap<u32, u32>,
     /// The first view that is not in the queue yet.
     fresh: usize,
+    comparisons: usize,
 }
 
 fn key(Point { x, y, z }: Point) -> (u32, u32, u32) {
@@ -51,7 +54,7 @@ impl Wave {
         self.corners.clear();
         self.polygons.clear();
         self.last_views.clear();
-        (self.limit, self.fresh) = (limit, 0);
+        (self.limit, self.fresh, self.comparisons) = (limit, 0, 0);
     }
 
     pub fn start_at(&mut self, spot: Spot) {
@@ -70,8 +73,8 @@ impl Wave {
         terrain: Terrain<impl Passable>,
         ahead: impl Fn([Point; 2]) -> f32,
     ) -> Result<Option<View>> {
-        if self.views.len()
-            > MAX_VIEWS_A_POLYGON.saturating_mul(terrain.polygon_count() as usize + 8)
+        if self.views.len().max(self.comparisons / COMPARISONS_A_VIEW)
+            > MAX_VIEWS_A_POLYGON.saturating_mul(terrain.polygon_count() as usize + 64)
             || self.polygons.len() > terrain.policy().search_budget as usize
         {
             return Err(QueryError::OutOfBudget);
@@ -115,7 +118,11 @@ impl Wave {
     fn keep(&mut self, terrain: Terrain<impl Passable>, index: u32) -> Option<View> {
         let (view, _) = *self.views.get(index as usize)?;
         let slack = slack(terrain);
-        if self.views_of(view.polygon).any(|known| known.beats(&view, slack)) {
+        let mut comparisons = 0;
+        let is_beaten = (self.views_of(view.polygon).inspect(|_| comparisons += 1))
+            .any(|known| known.beats(&view, slack));
+        self.comparisons = self.comparisons.saturating_add(comparisons);
+        if is_beaten {
             return None;
         }
         let previous = self.last_views.insert(view.polygon, index);
