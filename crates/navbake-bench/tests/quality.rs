@@ -7,6 +7,7 @@ mod level;
 use fastrand::Rng;
 use level::{Level, Map, assert_near};
 use navbake_bench::{Oracle, Sampler, level_length, walk};
+use navbake_build::{Options, Recipe, Silent, bake};
 use navbake_runtime::{Location, Navmesh, Path, Scratch, Target};
 
 /// A square with posts and walls that stand at any angle.
@@ -175,4 +176,20 @@ fn slopes_count_by_their_length_along_the_ground() {
     assert_near(steered_cost(&mesh, ends) as f32, 72.6, 0.8);
     mesh.path_from_points(&ends.map(|end| end.position), &mut over).unwrap();
     assert_near(mesh.cost(&over).unwrap(), 8.0 + 10.0 * 6.0_f32.hypot(5.4), 4.0);
+}
+
+/// Ends on two sides of the curtain wall are near, but the way between them bulges far out.
+#[test]
+fn near_steering_in_the_castle_is_all_but_the_shortest() {
+    let keep = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/keep.obj");
+    let bytes = bake(&Recipe::new([keep]), &Options::default(), &Silent).unwrap().bytes;
+    let mesh = level::open(&bytes);
+    let exact = mesh.with_exact_range(f32::INFINITY).unwrap();
+    let mut sampler = Sampler::new(mesh, 0).unwrap();
+    let too_long = (0..1000).filter(|_| {
+        let ends = sampler.pair_where(|apart, reachable| reachable && apart < 30.0).unwrap();
+        let walked = level_length(walk(&mesh, ends, 1.0).unwrap().iter().map(|at| at.position));
+        walked > 1.03 * level_length(path(&exact, ends).points())
+    });
+    assert!(too_long.count() <= 10, "the 99th percentile is more than 3% over the shortest");
 }

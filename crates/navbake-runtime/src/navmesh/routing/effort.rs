@@ -67,7 +67,7 @@ impl Effort {
         let range = terrain.policy().exact_range;
         let effort = match range {
             f32::INFINITY => Self::WHOLE,
-            _ if is_small(terrain) => Self { radius: 1.5 * range, ..Self::NEARLY_WHOLE },
+            _ if is_small(terrain) => Self { radius: 2.0 * range, ..Self::NEARLY_WHOLE },
             _ => Self { radius: 1.25 * range, longest: 2.0 * range, ..Self::NEARLY_WHOLE },
         };
         is_within(ends, effort.radius).then_some(effort)
