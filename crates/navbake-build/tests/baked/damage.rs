@@ -63,10 +63,9 @@ fn a_damaged_navmesh_is_survived() {
     ask_damaged_navmeshes(2000, every_query::navmesh);
 }
 
-/// On fewer copies, since a wild vertex makes `keep_clear` try all of its million splits.
 #[test]
 fn a_damaged_navmesh_is_survived_by_a_monster() {
-    ask_damaged_navmeshes(200, every_query::monster);
+    ask_damaged_navmeshes(500, every_query::monster);
 }
 
 #[test]

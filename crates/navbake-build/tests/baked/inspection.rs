@@ -137,9 +137,22 @@ fn tamper(bytes: &[u8], section: Tag, random: &mut fastrand::Rng) -> Vec<u8> {
     let mut copy = bytes.to_vec();
     copy[body.as_ptr().addr() - bytes.as_ptr().addr() + random.usize(..body.len())] ^=
         1 << random.u8(..8);
-    let checksum = format::checksum(&copy);
-    copy[8..format::CHECKSUM_FROM].copy_from_slice(&checksum.to_le_bytes());
-    copy
+    resealed(copy)
+}
+
+fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
+    let checksum = format::checksum(&bytes);
+    bytes[8..format::CHECKSUM_FROM].copy_from_slice(&checksum.to_le_bytes());
+    bytes
+}
+
+#[test]
+fn a_lone_polygon_needs_no_bytes_of_fields() {
+    let mut bytes = grid_map(&["..".to_owned()], |_| ());
+    let grids = Blob::new(&bytes).unwrap().section(tag::GRIDS).unwrap();
+    let first = grids.as_ptr().addr() - bytes.as_ptr().addr();
+    bytes[first + std::mem::offset_of!(format::Grid, field_bytes)] = 0;
+    assert!(verify(&resealed(bytes), Coverage::Bounded).is_ok());
 }
 
 #[test]
@@ -148,9 +161,7 @@ fn a_list_of_steep_polygons_that_is_cut_short_is_found() {
     assert!(verify(&bytes, Coverage::Bounded).is_ok());
     let entry = bytes.windows(4).position(|word| word == tag::STEEP).unwrap();
     bytes[entry + std::mem::offset_of!(format::Section, length)] -= 1;
-    let checksum = format::checksum(&bytes);
-    bytes[8..format::CHECKSUM_FROM].copy_from_slice(&checksum.to_le_bytes());
-    assert!(verify(&bytes, Coverage::Bounded).unwrap_err().to_string().contains("STEP"));
+    assert!(verify(&resealed(bytes), Coverage::Bounded).unwrap_err().to_string().contains("STEP"));
 }
 
 /// For each pair, whether the whole walk arrives, and what it costs on a route graph.

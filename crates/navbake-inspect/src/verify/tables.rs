@@ -61,7 +61,7 @@ fn moves(nodes: &[Node], grids: &[Grid], fields: &[&[u8]]) -> Result<Vec<usize>>
             "section NODE, record {index}: its move lies outside its grid's fields"
         );
         let mut moves =
-            fields[grid].chunks(size(grid)).map(|it| bits(it, node.bit() as u64, width));
+            fields[grid].chunks(size(grid).max(1)).map(|it| bits(it, node.bit() as u64, width));
         require!(
             moves.all(|code| code + u32::from(node.is_main()) <= degree),
             "section FELD: a move of node {index} is none of its {degree} exits"

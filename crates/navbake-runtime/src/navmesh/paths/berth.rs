@@ -9,7 +9,7 @@ use crate::navmesh::moving::{Berth, Flood, blur, foot, retract, trace, walk_to};
 use crate::navmesh::point::{Point, Spot};
 use crate::navmesh::routing::{Slack, StraightWalk};
 use crate::navmesh::terrain::{Edge, Passable, Terrain, on_terrain};
-use crate::{Navmesh, Scratch};
+use crate::{Navmesh, QueryError, Scratch};
 
 /// Points stand this share farther out than they must, so that legs may cut the arcs between them.
 const SAG: f32 = 0.02;
@@ -75,6 +75,11 @@ impl<P: Passable> Widening<'_, P> {
         let spot = |corner: &Corner| terrain.spot(corner.location());
         let leg = |[a, b]: &[Corner; 2]| Ok(spot(a)?.point.distance(spot(b)?.point));
         let length = walk.array_windows().map(leg).sum::<Result<f32>>()?;
+        let [min, max] = terrain.surface.bounds();
+        // The work grows with the length, so a wild vertex must not be followed out of the map.
+        if length > walk.len() as f32 * (min.distance(max) + terrain.frame.metre()) {
+            return Err(QueryError::Damaged);
+        }
         let [start, end] = [spot(first)?, spot(last)?].map(|spot| {
             let wall = self.flood.wall_near(terrain, spot, self.margin);
             Berth { spot, room: wall.map_or(self.margin, |it| it.size) }
