@@ -34,7 +34,7 @@ impl Metric {
 
     /// A point in the level's own coordinates, to about a centimetre.
     pub fn in_level(&self, point: DVec3) -> [f64; 3] {
-        let parts = 10_f64.powi((2 - self.metre.log10().floor() as i32).max(0));
+        let parts = 10_f64.powi((2.0 - self.metre.log10().floor()).max(0.0) as i32);
         (((self.offset(point) + self.origin) * parts).round() / parts + 0.0).into()
     }
 

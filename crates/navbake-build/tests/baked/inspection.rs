@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::mem::offset_of;
 
 use navbake_runtime::Blob;
 use navbake_runtime::format::{self, Tag, tag};
@@ -146,13 +147,31 @@ fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes
 }
 
+/// A map of one polygon, with some bytes of a section replaced.
+fn lone_polygon_with(section: Tag, offset: usize, new: &[u8]) -> Vec<u8> {
+    let mut bytes = grid_map(&["..".to_owned()], |_| ());
+    let body = Blob::new(&bytes).unwrap().section(section).unwrap();
+    let first = body.as_ptr().addr() - bytes.as_ptr().addr() + offset;
+    bytes[first..][..new.len()].copy_from_slice(new);
+    resealed(bytes)
+}
+
 #[test]
 fn a_lone_polygon_needs_no_bytes_of_fields() {
-    let mut bytes = grid_map(&["..".to_owned()], |_| ());
-    let grids = Blob::new(&bytes).unwrap().section(tag::GRIDS).unwrap();
-    let first = grids.as_ptr().addr() - bytes.as_ptr().addr();
-    bytes[first + std::mem::offset_of!(format::Grid, field_bytes)] = 0;
-    assert!(verify(&resealed(bytes), Coverage::Bounded).is_ok());
+    let bytes = lone_polygon_with(tag::GRIDS, offset_of!(format::Grid, field_bytes), &[0]);
+    assert!(verify(&bytes, Coverage::Bounded).is_ok());
+}
+
+#[test]
+fn a_scale_or_an_origin_that_places_nothing_is_found() {
+    let metre = offset_of!(format::Mesh, units_per_metre);
+    for bytes in [
+        lone_polygon_with(tag::MESH, metre, &0_f32.to_le_bytes()),
+        lone_polygon_with(tag::MESH, metre, &f32::INFINITY.to_le_bytes()),
+        lone_polygon_with(tag::MESH, offset_of!(format::Mesh, origin), &f64::NAN.to_le_bytes()),
+    ] {
+        assert!(verify(&bytes, Coverage::Bounded).unwrap_err().to_string().contains("MESH"));
+    }
 }
 
 #[test]
@@ -160,7 +179,7 @@ fn a_list_of_steep_polygons_that_is_cut_short_is_found() {
     let mut bytes = bake("ramp.obj", "v 0 0 0\nv 0 0 9\nv 9 5 9\nv 9 5 0\nf 1 2 3 4\n", |_| ());
     assert!(verify(&bytes, Coverage::Bounded).is_ok());
     let entry = bytes.windows(4).position(|word| word == tag::STEEP).unwrap();
-    bytes[entry + std::mem::offset_of!(format::Section, length)] -= 1;
+    bytes[entry + offset_of!(format::Section, length)] -= 1;
     assert!(verify(&resealed(bytes), Coverage::Bounded).unwrap_err().to_string().contains("STEP"));
 }
 

@@ -8,6 +8,9 @@ use super::{Flaw, Result, require};
 use crate::map::{from_above, name_of};
 
 pub(super) fn check(mesh: &Navmesh<'_>) -> Result {
+    let (metre, origin) = (mesh.units_per_metre(), mesh.origin());
+    require!(metre > 0.0 && metre.is_finite(), "section MESH: a metre is {metre} units");
+    require!(origin.iter().all(|it| it.is_finite()), "section MESH: the origin is {origin:?}");
     let polygons: Vec<Polygon> = mesh.polygons().collect();
     let flaw = polygons.par_iter().find_map_first(|&polygon| {
         let Flaw(cause) = check_polygon(mesh, polygon).err()?;
