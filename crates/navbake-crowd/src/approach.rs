@@ -1,15 +1,13 @@
 //! What an agent makes of being held up by those who stand: it goes round, pushes, or rests.
 //!
-//! It tries each only a few times for one goal. That is why a crowd comes to rest.
+//! It tries each only for a while for one goal. That is why a crowd comes to rest.
 
 use glam::Vec2;
 
 use crate::Status;
 use crate::manners::{Pair, STUBBORN};
 
-/// How often an agent pushes back to its goal through others who rest, before it settles for less.
-const COMEBACKS: u8 = 3;
-/// How often it walks along the edge of a heap, to find a way farther in.
+/// How often an agent walks along the edge of a heap, to find a way farther in.
 const LAPS: u8 = 8;
 /// In seconds and in ticks, the least that it struggles for its goal before it rests for good.
 const STAMINA: f32 = 20.0;
@@ -50,8 +48,8 @@ pub struct Approach {
     /// Whether it is within the round heap that those who rest at its goal would make, or near it.
     pub is_close: bool,
     sees_heap: bool,
-    /// It pushes while this is odd.
-    comebacks: u8,
+    /// Whether it is pushing back to its goal through others who rest. Each stall turns that on or off.
+    is_pushing: bool,
     laps: u8,
     /// The seconds that it has struggled, since it last let a walker pass.
     struggle: f32,
@@ -79,7 +77,7 @@ impl Approach {
     /// Whether it may shove others who have rested. If it always might, two whose goals are in each
     /// other's way would shove back and forth for ever.
     pub fn insists(&self) -> bool {
-        !self.has_rested || self.comebacks % 2 == 1 && !self.is_weary()
+        !self.has_rested || self.is_pushing && !self.is_weary()
     }
 
     /// Notes a tick of struggling.
@@ -120,12 +118,11 @@ impl Approach {
             return false;
         }
         let is_done = self.is_close || self.has_rested || self.laps >= LAPS;
-        let is_spent = hindrance.by_resting && self.comebacks >= 2 * COMEBACKS;
-        if is_spent || hindrance.by_rival && (is_done || !self.sees_heap && stalls >= STUBBORN) {
+        if hindrance.by_rival && (is_done || !self.sees_heap && stalls >= STUBBORN) {
             self.sidetrack = 0;
             return true;
         }
-        self.comebacks += u8::from(hindrance.by_resting && self.has_rested);
+        self.is_pushing ^= hindrance.by_resting && self.has_rested;
         if self.sidetrack == 0 && self.sees_heap && !is_done {
             (self.laps, self.sidetrack) = (self.laps + 1, if habit < 0.5 { -2 } else { 2 });
         }

@@ -31,6 +31,18 @@ fn groups_pass_doorways_and_corridors_from_both_sides() {
     }
 }
 
+/// The goals stand in ranks too close to walk between, so latecomers shove others off theirs.
+#[test]
+fn those_who_are_shoved_off_their_places_in_the_ranks_get_back() {
+    let Scene { bytes, mut trips } = Scene::passage(4.0, 30.0, 100).unwrap();
+    for mut rng in seeds(4).map(Rng::with_seed) {
+        trips.iter_mut().for_each(|[from, _]| from[0] += 0.01 * rng.f32());
+        let mut trial = Trial::new(open(&bytes), Agent::new(0.5, 3.5), &trips);
+        trial.tick = 0.1;
+        trial.arrive(&trips, 150.0);
+    }
+}
+
 #[test]
 fn two_streams_pass_a_narrow_tunnel_at_slow_ticks() {
     let scene = Scene::passage(1.8, 12.0, 40).unwrap();
